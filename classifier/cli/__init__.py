@@ -1,0 +1,28 @@
+"""The ``kbclassify`` command. Each command imports what it needs when it runs, so that help is instant."""
+
+import logging
+import sys
+
+import typer
+
+from classifier.cli import kb
+from kbindex.errors import UserError
+
+app = typer.Typer(
+    help="Sort multilingual documents into your own classes, with a reason for every label.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(kb.app, name="kb")
+
+
+def main() -> None:
+    logging.basicConfig(format="kbclassify: %(message)s")
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"kbclassify: {error}")
+    except OSError as error:
+        sys.exit(f"kbclassify: {error.filename}: {error.strerror}" if error.filename else f"kbclassify: {error}")

@@ -1,0 +1,1 @@
+"""Classes, and one reader per file format."""

@@ -1,0 +1,1 @@
+"""Documents, and one reader per file format."""

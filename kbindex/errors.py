@@ -1,0 +1,5 @@
+"""The error that a user can put right."""
+
+
+class UserError(Exception):
+    """A mistake in the input. The message is one line: the file, the place and the remedy."""

@@ -1,0 +1,1 @@
+"""The document index: one interface, embedded or on Elasticsearch."""

@@ -1,0 +1,1 @@
+"""The knowledge base: its SQLite store, and one reader per dump format."""

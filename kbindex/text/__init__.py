@@ -1,0 +1,1 @@
+"""From text to terms: language, tokens, lemmas, phrases and compounds."""

@@ -1,0 +1,41 @@
+"""Numbers for strings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Distinct strings in sorted order; a string's number is its position.
+
+    Look-up is a binary search, so a memory-mapped vocabulary needs no loading.
+
+    >>> Vocabulary.of(["sun", "moon", "sun"]).find(["sun", "star"]).tolist()
+    [1, -1]
+    """
+
+    strings: pl.Series
+
+    @classmethod
+    def of(cls, strings: pl.Series | Iterable[str]) -> Self:
+        return cls(_series(strings).drop_nulls().unique().sort())
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    def find(self, strings: pl.Series | Iterable[str]) -> NDArray[np.int32]:
+        """The number of each string, or -1."""
+        wanted = _series(strings)
+        if not len(self) or not len(wanted):
+            return np.full(len(wanted), -1, np.int32)
+        places = self.strings.search_sorted(wanted).to_numpy().clip(max=len(self) - 1).astype(np.int32)
+        return np.where(self.strings.gather(places).eq_missing(wanted).to_numpy(), places, np.int32(-1))
+
+
+def _series(strings: pl.Series | Iterable[str]) -> pl.Series:
+    return strings if isinstance(strings, pl.Series) else pl.Series(list(strings), dtype=pl.String)
