@@ -1,6 +1,16 @@
+from .evaluation import Evaluation as Evaluation
+from .evaluation import evaluate as evaluate
+from .label_files import check_labels as check_labels
+from .label_files import read_labels as read_labels
 from .labels import Labels as Labels
+from .output import check_output as check_output
+from .output import prediction_record as prediction_record
+from .output import read_predictions as read_predictions
+from .output import write_predictions as write_predictions
 from .predictions import Evidence as Evidence
 from .predictions import Label as Label
 from .predictions import Prediction as Prediction
 from .taxonomy.classes import Class as Class
 from .taxonomy.classes import Taxonomy as Taxonomy
+from .taxonomy.reading import read_taxonomy as read_taxonomy
+from .taxonomy.table import ClassColumns as ClassColumns

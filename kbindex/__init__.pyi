@@ -1,2 +1,11 @@
 from .corpus.document import Document as Document
+from .corpus.reading import read_documents as read_documents
+from .corpus.records import Columns as Columns
 from .errors import UserError as UserError
+from .kb.exporting import export_sources as export_sources
+from .kb.importing import ImportReport as ImportReport
+from .kb.importing import import_sources as import_sources
+from .kb.importing import list_sources as list_sources
+from .kb.importing import remove_sources as remove_sources
+from .kb.lexicon import Lexicon as Lexicon
+from .kb.lexicon import load_lexicon as load_lexicon

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from classifier.cli import kb
+from classifier.cli import evaluate, kb
 from kbindex.errors import UserError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(evaluate.evaluate)
 app.add_typer(kb.app, name="kb")
 
 

@@ -1,0 +1,199 @@
+"""Class lists in CSV, TSV and spreadsheets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+
+from classifier.taxonomy.classes import Class, Taxonomy
+from kbindex.corpus.files import File
+from kbindex.corpus.tables import Row, Table, column_key, read_tables
+from kbindex.errors import UserError
+from kbindex.text.language import UNDETERMINED, language_code
+
+USUAL_NAMES = {
+    "id": "id uri class_id concept_id identifier code key qcode",
+    "name": "label name preflabel pref_label preferred_label class_name class term descriptor category topic "
+    "subject title bezeichnung klasse kategorie libelle nom classe categorie nome categoria nombre clase "
+    "labels names classes categories topics subjects",
+    "alternatives": "alternatives alternative altlabel altlabels alt_label alt_labels alt alternative_label "
+    "alternative_labels alternative_names synonyms synonym aliases terms added_terms keywords synonyme",
+    "description": "description definition scope_note scopenote beschreibung descrizione descripcion",
+    "parents": "parent parents parent_id broader",
+    "related": "related",
+    "notation": "notation",
+    "senses": "senses sense synsets synset",
+    "excluded_terms": "excluded_terms exclude_terms",
+    "excluded": "exclude excluded",
+    "retired": "deprecated retired retireddate retired_date",
+}
+"""For each role, the column names that fill it, best first."""
+_ROLES = {key: role for role, keys in USUAL_NAMES.items() for key in keys.split()}
+_PER_LANGUAGE = ("name", "alternatives", "description", "excluded_terms")
+_TAGGED = re.compile(r"(.+?)_([a-z]{2,3}(?:_[a-z]{2}|_[a-z]{4})?)")
+_LEVEL = re.compile(r"level_?(\d+)(?:_|$)")
+_NO = ("", "no", "n", "false", "0", "-", "nein", "non", "falsch", "faux", "falso")
+_COUNTRY_TAGS = {"dk": "da", "se": "sv", "cz": "cs", "gr": "el", "jp": "ja", "cn": "zh"}
+"""Countries that column heads use for their languages."""
+
+
+@dataclass(frozen=True)
+class ClassColumns:
+    """The names of a class table's columns, where they are not the usual ones."""
+
+    id: str | None = None
+    name: str | None = None
+    """Also stands for its variants per language: ``Heading`` for ``Heading (en)`` and ``heading_de``."""
+    parent: str | None = None
+
+    def roles(self) -> dict[str, str]:
+        named = {"id": self.id, "name": self.name, "parents": self.parent}
+        chosen = {column_key(name): role for role, name in named.items() if name}
+        return {key: role for key, role in _ROLES.items() if role not in chosen.values()} | chosen
+
+
+@dataclass(frozen=True)
+class _Column:
+    position: int
+    role: str
+    language: str
+    rank: int
+    """Among the columns of one role and language, the lowest is used first."""
+
+
+def read_class_table(file: File, named: ClassColumns) -> Taxonomy:
+    roles = named.roles()
+    classes: list[Class] = []
+    groups: list[Class] = []
+    for table in read_tables(file, partial(_column, roles=roles)):
+        columns = _columns(file, table, named)
+        for class_, excluded in _classes(file, table, columns) if columns else _headerless(file, table.rows):
+            (groups if excluded else classes).append(class_)
+    return Taxonomy(tuple(classes), tuple(groups))
+
+
+def _column(heading: str, roles: dict[str, str], position: int = 0) -> _Column | None:
+    key = column_key(heading)
+    tagged = _TAGGED.fullmatch(key)
+    language = _language(tagged[2]) if tagged else None
+    ranks = list(roles)
+    if key in roles:
+        tagged_name = language if roles[key] == "name" and key not in _ROLES else None
+        return _Column(position, roles[key], tagged_name or UNDETERMINED, ranks.index(key))
+    if tagged and language and roles.get(tagged[1]) in _PER_LANGUAGE:
+        return _Column(position, roles[tagged[1]], language, ranks.index(tagged[1]))
+    if level := _LEVEL.match(key):
+        return _Column(position, "level", UNDETERMINED, int(level[1]))
+    if key.endswith("_uri") and "id" in roles.values() and "uri" in roles:
+        return _Column(position, "id", UNDETERMINED, len(ranks))
+    return None
+
+
+def _language(tag: str) -> str | None:
+    first = tag.partition("_")[0]
+    try:
+        code = language_code(_COUNTRY_TAGS.get(first, first))
+    except UserError:
+        return None
+    # Most three-letter words, "old" and "new" among them, are the code of some language; so are "id" and "no".
+    return code if len(code) == 2 and tag != "id" else None
+
+
+def _columns(file: File, table: Table, named: ClassColumns) -> list[_Column]:
+    roles = named.roles()
+    columns = [c for position, heading in enumerate(table.header) if (c := _column(heading, roles, position))]
+    found = {column.role for column in columns}
+    if table.header and "name" not in found and not named.name:  # columns headed "en", "de", ...
+        tags = ((position, _language(column_key(heading))) for position, heading in enumerate(table.header))
+        columns += [_Column(position, "name", language, 0) for position, language in tags if language]
+        found = {column.role for column in columns}
+    headings = ", ".join(repr(heading[:30]) for heading in table.header[:20] if heading)
+    for role, name in {"id": named.id, "name": named.name, "parents": named.parent}.items():
+        if name and role not in found:
+            raise file.error(f"has no column {name!r}" + (headings and f"; its columns are {headings}"))
+    if table.header and not found & {"name", "level"}:
+        raise file.error(f"has no names among {headings}; head a column 'label', or give --class-name-column")
+    return sorted(columns, key=lambda column: column.rank)
+
+
+def _classes(file: File, table: Table, columns: list[_Column]) -> Iterator[tuple[Class, bool]]:
+    """Each class that is not retired, and whether it is excluded."""
+    above: dict[int, str] = {}  # an outline's latest class at each level
+    for number, row in table.rows:
+        cells: dict[str, list[tuple[_Column, str]]] = defaultdict(list)
+        for column in columns:
+            if cell := row[column.position]:
+                cells[column.role].append((column, cell))
+        class_ = _class(cells)
+        if not class_.names:
+            raise file.error("has no class name; add one or delete the row", f"row {number}")
+        retired = _is_set(cells["retired"])
+        if cells["level"]:
+            column, cell = cells["level"][-1]
+            level = int(cell) if cell.isdecimal() and len(cell) < 3 else column.rank
+            above = {depth: id for depth, id in above.items() if depth < level}
+            class_ = replace(class_, parents=class_.parents or tuple(above.values())[-1:])
+            if not retired:
+                above[level] = class_.id
+        if not retired:
+            yield class_, _is_set(cells["excluded"])
+
+
+def _class(cells: dict[str, list[tuple[_Column, str]]]) -> Class:
+    def listed(role: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(item for _, cell in cells[role] for item in _items(cell)))
+
+    names: dict[str, str] = {}
+    alternatives: dict[str, dict[str, None]] = defaultdict(dict)
+    ranks: dict[str, int] = {}
+    for column, cell in cells["name"] or cells["level"][-1:]:
+        name = " ".join(cell.split())
+        # A second column of the same kind and language is a regional spelling, as en-US after en-GB.
+        if names.setdefault(column.language, name) != name and ranks[column.language] == column.rank:
+            alternatives[column.language][name] = None
+        ranks.setdefault(column.language, column.rank)
+    for column, cell in cells["alternatives"]:
+        alternatives[column.language] |= dict.fromkeys(_items(cell, ","))
+    return Class(
+        _bare(cells["id"][0][1]) if cells["id"] else names.get("en") or next(iter(names.values()), ""),
+        names,
+        {language: tuple(terms) for language, terms in alternatives.items()},
+        {column.language: cell for column, cell in reversed(cells["description"])},
+        tuple(map(_bare, listed("parents"))),
+        tuple(map(_bare, listed("related"))),
+        next((cell for _, cell in cells["notation"]), None),
+        tuple(id for ids in listed("senses") for id in ids.replace(",", " ").split()),
+        tuple(term for _, cell in cells["excluded_terms"] for term in _items(cell, ",")),
+    )
+
+
+def _items(cell: str, last_resort: str = "|") -> list[str]:
+    items = re.split(r"[|;\r\n]", cell) if re.search(r"[|;\r\n]", cell) else cell.split(last_resort)
+    return [item.strip() for item in items if item.strip()]
+
+
+def _is_set(cells: list[tuple[_Column, str]]) -> bool:
+    return any(cell.casefold() not in _NO for _, cell in cells)
+
+
+def _bare(id: str) -> str:
+    return id[1:-1] if id.startswith("<") and id.endswith(">") else id
+
+
+def _headerless(file: File, rows: Iterator[Row]) -> Iterator[tuple[Class, bool]]:
+    """One name a row, or Annif's ``<uri>``, name and notation."""
+    for number, row in rows:
+        cells = [cell for cell in row if cell]
+        if len(cells) == 1:
+            yield Class(cells[0], {UNDETERMINED: cells[0]}), False
+        elif cells[0].startswith(("<", "http://", "https://")):
+            uri, name, notation, *_ = chain(cells, [""])
+            yield Class(_bare(uri), {UNDETERMINED: name}, notation=notation or None), False
+        else:
+            shown = ", ".join(repr(cell[:30]) for cell in cells[:20])
+            problem = (
+                f"has no usual column name among {shown}; head them id,label or give --class-name-column"
+            )
+            raise file.error(problem, f"row {number}")

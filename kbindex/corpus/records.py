@@ -1,0 +1,134 @@
+"""Rows and JSON objects as documents: which field is the id, the title, the text, the labels."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kbindex.corpus.document import Document
+from kbindex.corpus.tables import clean, column_key
+from kbindex.errors import UserError
+from kbindex.text.language import UNDETERMINED, language_code
+
+USUAL_NAMES = {
+    "id": "id document_id doc_id docid documentid article_id record_id identifier celex_id celex key "
+    "document_no doc filename file_name file uri url",
+    "title": "title headline heading titel titre titolo titulo",
+    "text": "text full_text fulltext body content contents abstract description summary article "
+    "sentence message inhalt texte contenu testo texto contenido document",
+    "language": "language lang language_code locale sprache langue lingua idioma",
+    "label": "label labels label_id class classes class_id subject_uris subjects subject category "
+    "categories topic topics tag tags gold eurovoc eurovoc_concepts klasse kategorie classe categorie "
+    "categoria clase",
+    "decision": "decision",
+}
+"""For each role, the field names that fill it, best first."""
+_RANKS = {role: {key: rank for rank, key in enumerate(keys.split())} for role, keys in USUAL_NAMES.items()}
+_URIS = re.compile(r"(?:<[^<>\s]+>\s*)+|(?:https?://\S+\s*)+")
+
+
+class Record(NamedTuple):
+    """A document and what its file says of it. Only `classifier.read_labels` looks at the latter."""
+
+    document: Document
+    labels: tuple[str, ...] = ()
+    decision: str = ""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names of a table's columns, or of JSON fields, where they are not the usual ones."""
+
+    id: str | None = None
+    title: str | None = None
+    text: tuple[str, ...] = ()
+    """Several are joined as paragraphs."""
+    language: str | None = None
+    label: str | None = None
+
+    @cached_property
+    def named(self) -> Mapping[str, tuple[str, ...]]:
+        single = {"id": self.id, "title": self.title, "language": self.language, "label": self.label}
+        named = {role: (name,) for role, name in single.items() if name}
+        return named | ({"text": self.text} if self.text else {})
+
+    def knows(self, name: str) -> bool:
+        key = column_key(name)
+        return key in self._named_keys or any(key in ranks for ranks in _RANKS.values())
+
+    @cached_property
+    def _named_keys(self) -> set[str]:
+        return {column_key(name) for names in self.named.values() for name in names}
+
+    def roles(self, fields: Iterable[str]) -> dict[str, list[str]]:
+        """The fields that fill each role."""
+        keys = {field: column_key(field) for field in fields}
+        free = [field for field, key in keys.items() if key not in self._named_keys]
+        roles = {}
+        for role, ranks in _RANKS.items():
+            usual = sorted((field for field in free if keys[field] in ranks), key=lambda f: ranks[keys[f]])
+            named = [f for name in self.named.get(role, ()) for f in keys if keys[f] == column_key(name)]
+            roles[role] = named if role in self.named else usual[:1]
+        if not roles["id"] and roles["label"] and [keys[field] for field in roles["text"]] == ["document"]:
+            roles["id"] = roles["text"] if len(keys) - len(roles["decision"]) == 2 else []
+        return roles
+
+
+def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[str, Any], str], Record]:
+    """A function from a row with these fields, and an id for it if it has none, to its record."""
+    fields = list(fields)
+    roles = columns.roles(fields)
+    taken = {field for chosen in roles.values() for field in chosen}
+    rest = [f for f in fields if f and f not in taken and column_key(f) not in _RANKS["label"]]
+
+    def make(row: Mapping[str, Any], unnamed: str) -> Record:
+        def value(role: str) -> str:
+            return "\n\n".join([text for field in roles[role] if (text := _text(row[field]))])
+
+        metadata = {field: row[field] for field in rest if row[field] != ""}
+        if isinstance(metadata.get("metadata"), dict):
+            nested = metadata.pop("metadata").items()
+            metadata |= {key: item for key, item in nested if column_key(key) not in _RANKS["label"]}
+        language = _language(value("language"))
+        document = Document(value("id") or unnamed, value("text"), value("title"), language, metadata)
+        labels = [label for field in roles["label"] for label in labels_in(row[field])]
+        return Record(document, tuple(labels), value("decision"))
+
+    return make
+
+
+def labels_in(value: Any) -> list[str]:
+    """The labels in a cell or JSON value.
+
+    >>> labels_in("<http://a/1> <http://a/2>"), labels_in([{"uri": "http://a/1"}, "civil law"])
+    (['http://a/1', 'http://a/2'], ['http://a/1', 'civil law'])
+    """
+    if isinstance(value, list):
+        return [label for item in value for label in labels_in(item)]
+    if isinstance(value, dict):
+        return labels_in(next((value[key] for key in ("uri", "id", "label", "name") if value.get(key)), None))
+    text = _text(value)
+    if text.startswith(("<", "http")) and _URIS.fullmatch(text):
+        return [uri.rstrip(",;|") for uri in re.findall(r"[^<>\s]+", text)]
+    return [text] if text else []
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return clean(value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value)
+    if isinstance(value, list | dict):
+        return "\n".join(map(_text, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def _language(tag: str) -> str | None:
+    if tag.casefold() in ("", "-", "?", "n/a", "null", "none", "unknown"):
+        return None
+    try:
+        code = language_code(tag)
+    except UserError as error:
+        raise ValueError(f"{error}, or leave it empty to have it detected") from error
+    return None if code in (UNDETERMINED, "mul", "zxx") else code
