@@ -1,0 +1,134 @@
+"""The knowledge base as memory-mapped arrays: what a classification reads."""
+
+import shutil
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kbindex.kb.layout import CACHES, clear_old_caches, current_fingerprint, kb_folder, lease
+from kbindex.storage import load_arrays, replacing
+from kbindex.vocabulary import Vocabulary
+
+
+class Lexicon:
+    """An unchanging snapshot of the knowledge base, safe to share between threads. See `load_lexicon`."""
+
+    fingerprint: str
+    """Depends only on what the sources hold."""
+    cache: Path
+    """The folder of the arrays. It stays while this object lives; derived arrays may go in subfolders."""
+
+    def __init__(self, cache: Path) -> None:
+        self.fingerprint, self.cache = cache.name, cache
+        weakref.finalize(self, lease(cache).close)
+        self._parts: dict[str, dict[str, Any]] = {}
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(self._part("graph")["languages"].strings)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The names of the sources; where they differ on a name or gloss, the earlier wins."""
+        return tuple(self._part("graph")["sources"]["name"])
+
+    @property
+    def synsets(self) -> Vocabulary:
+        """Interlingual ids, else the source's own. A synset's number here is its place in every array."""
+        return cast(Vocabulary, self._part("graph")["synsets"])
+
+    @property
+    def pos(self) -> NDArray[np.uint8]:
+        """For each synset, the ``ord`` of n, v, a or r."""
+        return np.asarray(self._part("graph")["pos"])
+
+    @property
+    def named(self) -> NDArray[np.bool_]:
+        """For each synset, whether a source marks it as a named entity."""
+        return np.asarray(self._part("graph")["named"])
+
+    @property
+    def aliases(self) -> pl.DataFrame:
+        """Columns `alias` and `synset` (sorted): the ids that sources have for synsets, such as BabelNet's."""
+        return cast(pl.DataFrame, self._part("graph")["aliases"])
+
+    @property
+    def relations(self) -> pl.DataFrame:
+        """Columns `source` (sorted), `target` and `type` (WN-LMF's names), each edge once."""
+        relations = cast(pl.DataFrame, self._part("graph")["relations"])
+        return relations.cast({"type": pl.String})
+
+    def lemmas(self, language: str) -> Vocabulary:
+        """The folded lemmas, multiwords included; none for a language that the knowledge base lacks."""
+        return cast(Vocabulary, self._language(language)["lemmas"])
+
+    def senses(self, language: str) -> sparse.csr_array:
+        """Lemmas × synsets, float32: tag count + 1/rank, so a row's maximum is its most frequent sense.
+
+        A sense without a rank follows its lemma's ranked senses, or has rank 1 if there are none.
+        """
+        return self._language(language)["senses"]
+
+    def names(self, language: str) -> pl.DataFrame:
+        """Columns `synset` (sorted) and `name`: the synset's first lemma, as spelt."""
+        return cast(pl.DataFrame, self._language(language)["names"])
+
+    def spellings(self, language: str) -> pl.DataFrame:
+        """Columns `synset` (sorted), `lemma` (as spelt) and `source` (a place in `sources`)."""
+        return cast(pl.DataFrame, self._language(language)["spellings"])
+
+    def glosses(self, language: str) -> pl.DataFrame:
+        """Columns `synset` (sorted) and `gloss`: one definition, a full one if any source has it."""
+        return cast(pl.DataFrame, self._language(language)["glosses"])
+
+    def _language(self, language: str) -> dict[str, Any]:
+        name = f"language-{language}"
+        return self._part(name if name in self._parts or language in self.languages else "no-language")
+
+    def _part(self, name: str) -> dict[str, Any]:
+        # Two threads may both load a part; setdefault gives them the same one.
+        return self._parts.get(name) or self._parts.setdefault(name, load_arrays(self.cache / name))
+
+
+def load_lexicon(folder: Path | None = None) -> Lexicon:
+    """The current state of the knowledge base in `folder` (default: ``kb`` in the home folder).
+
+    The first call unpacks the starter, and the first call after a change builds the arrays.
+    """
+    folder = kb_folder(folder)
+    if fingerprint := current_fingerprint(folder):
+        lexicon = Lexicon(folder / CACHES / fingerprint)
+        if lexicon.cache.exists():
+            return lexicon
+    return _build(folder)
+
+
+def _build(folder: Path) -> Lexicon:
+    from kbindex.kb.arrays import build_arrays
+    from kbindex.kb.importing import open_store
+
+    with open_store(folder) as store:
+        lexicon = Lexicon(folder / CACHES / store.fingerprint())
+        with _only_builder(folder / CACHES):
+            if not lexicon.cache.exists():
+                with replacing(lexicon.cache) as draft:
+                    build_arrays(store, draft)
+    clear_old_caches(folder)
+    return lexicon
+
+
+@contextmanager
+def _only_builder(caches: Path) -> Iterator[None]:
+    from kbindex.kb.store import waiting_lock
+
+    with waiting_lock(caches / "build.lock", "indexing the knowledge base"):
+        for draft in caches.glob(".draft-*"):  # of a process that was killed
+            shutil.rmtree(draft)
+        yield

@@ -1,0 +1,96 @@
+"""The files in folders and archives, decompressed as streams. Nothing is ever extracted to disk."""
+
+import bz2
+import gzip
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BufferedReader
+from pathlib import Path, PurePath
+from typing import Any
+
+from kbindex.errors import UserError
+
+HEAD = 1 << 16
+"""Bytes by which a format is recognised."""
+
+MAX_NESTING = 8
+"""Layers of archive and compression: a collection of packages has four; an archive can hold itself."""
+
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    b"BZh9": bz2.open,
+}
+_DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class File:
+    """An open file. `path` leads through any archives, for messages; `head` is how it starts."""
+
+    path: PurePath
+    stream: BufferedReader
+    head: bytes
+
+    @property
+    def name(self) -> str:
+        return self.path.name.removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2")
+
+
+def files(path: Path) -> Iterator[File]:
+    """Each file under `path`, in a fixed order. A file is readable until the next is asked for."""
+    found = sorted(each for each in path.rglob("*") if each.is_file()) if path.is_dir() else [path]
+    for each in found:
+        if not _hidden(each.relative_to(path)):
+            with each.open("rb") as stream:
+                yield from _unpacked(each, stream, 0)
+
+
+@contextmanager
+def reporting_damage(path: PurePath) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise UserError(f"{path} is damaged or cut short ({error}); download or copy it again") from error
+
+
+def _hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in path.parts)
+
+
+def _unpacked(path: PurePath, raw: Any, depth: int) -> Iterator[File]:
+    if depth > MAX_NESTING:
+        raise UserError(f"{path}: archives are nested too deeply; unpack it and import the folder")
+    with reporting_damage(path):
+        stream = BufferedReader(raw, HEAD)
+        head = stream.peek(HEAD)
+        if opener := next((call for magic, call in _DECOMPRESSORS.items() if head.startswith(magic)), None):
+            yield from _unpacked(path, opener(stream), depth + 1)
+        elif head.startswith(b"PK\x03\x04"):
+            with zipfile.ZipFile(stream) as archive:
+                for entry in sorted(archive.infolist(), key=lambda entry: PurePath(entry.filename)):
+                    if entry.flag_bits & 1:
+                        raise UserError(f"{path} is encrypted; unpack it and import the folder")
+                    if not entry.is_dir() and not _hidden(PurePath(entry.filename)):
+                        yield from _unpacked(
+                            path / entry.filename.lstrip("/"), archive.open(entry), depth + 1
+                        )
+        elif head[257:262] == b"ustar":
+            with tarfile.open(fileobj=stream, mode="r:") as tar:
+                for member in tar:
+                    if member.isfile() and not _hidden(PurePath(member.name)):
+                        yield from _unpacked(
+                            path / member.name.lstrip("/"), tar.extractfile(member), depth + 1
+                        )
+                # tarfile takes a cut between members for the end; a whole archive ends in zeros.
+                if not stream.read(tarfile.BLOCKSIZE):
+                    raise EOFError("the archive has no end")
+            while stream.read(HEAD):  # a compressed stream's checksum comes last
+                pass
+        else:
+            yield File(path, stream, head)

@@ -1,0 +1,82 @@
+"""The Open Multilingual Wordnet's tab files: lemmas and definitions on WordNet 3.0 offsets."""
+
+import re
+from collections.abc import Iterator
+
+import polars as pl
+
+from kbindex.errors import UserError
+from kbindex.kb.readers.files import File
+from kbindex.kb.readers.names import known_language, slug
+from kbindex.kb.readers.offsets import offset_ids
+from kbindex.kb.readers.tabs import head_text, tab_rows
+from kbindex.kb.records import Part, Reading, Source
+
+MISLABELLED = {("arb", "arn"): "arb"}
+"""By the header's and the row's code: Wiktionary's Arabic file marks its rows as Mapudungun."""
+
+PLACEHOLDERS = ["GAP!", "PSEUDOGAP!"]
+"""These stand where a language has no word for a synset."""
+
+_HEADER = re.compile(r'\s*"?#([^\t\n]*)\t *([*\w-]+) *(?:\t([^\t\n]*))?(?:\t([^\t\n]*))?')
+_ROW = re.compile(r"^\d{8}-[nvars] *\t *([^\t:]+:)?(lemma|def|exe)\b", re.MULTILINE)
+
+
+def recognises(file: File) -> bool:
+    head = head_text(file)
+    header = _HEADER.match(head)
+    return bool(_ROW.match(head) or (header and _ROW.search(head)) or (header and file.name.endswith(".tab")))
+
+
+def read(file: File, reading: Reading) -> Iterator[Part]:
+    header = _HEADER.match(head_text(file))
+    if not header:
+        raise UserError(
+            f"{file.path}, line 1: the header is missing; add '# name', language, address and licence, "
+            "separated by tabs"
+        )
+    label, tag, url, licence = (field.strip() for field in header.groups(""))
+    rows = tab_rows(file, ["key", "type", "value", "text"])
+    rows = rows.filter((pl.col("line") > 2) | pl.col("key").str.contains(r"\d"))  # column names
+    if len(bad := rows.filter(~pl.col("key").str.contains(r"^\d{8}-[a-z]$") | pl.col("type").is_null())):
+        raise UserError(
+            f"{file.path}, line {bad[0, 'line']}: expected an offset such as 02084071-n, a type and a value, "
+            "separated by tabs"
+        )
+    kept = {}
+    for name, count in rows["type"].value_counts(sort=True).iter_rows():
+        prefix, _, kind = name.partition(":") if ":" in name else (tag, "", name)
+        language = known_language(MISLABELLED.get((tag, prefix), prefix))
+        if kind not in ("lemma", "def"):
+            reading.skip("examples, roots and inflected forms", count)
+        elif language is None:
+            reading.skip("lemmas and glosses without a valid language code", count)
+        elif kind == "def" and language != known_language(tag):
+            reading.skip("copies of another wordnet's glosses", count)
+        elif not reading.wants(language):
+            reading.skip("lemmas and glosses in other languages", count)
+        else:
+            kept[name] = language
+    if kept:
+        rows = rows.filter(pl.col("type").is_in(kept)).with_columns(language=pl.col("type").replace(kept))
+        yield Part(Source(slug(f"{label} {tag}"), label, licence, url), _tables(rows, reading))
+
+
+def _tables(rows: pl.DataFrame, reading: Reading) -> dict[str, pl.DataFrame]:
+    is_lemma = pl.col("type").str.ends_with("lemma")
+    lemma = pl.col("value").str.replace_all(r"[_\s]+", " ").str.strip_chars()
+    rows = rows.select(
+        "language",
+        synset=offset_ids(rows["key"], "3.0"),
+        pos=pl.col("key").str.tail(1).replace("s", "a"),
+        is_lemma=is_lemma,
+        text=pl.when(is_lemma).then(lemma).otherwise(pl.coalesce("text", "value")),
+    )
+    rows = reading.keep(rows, ~pl.col("synset").str.contains("@"), "rows on offsets that WordNet 3.0 lacks")
+    rows = reading.keep(rows, ~pl.col("text").is_in(["", *PLACEHOLDERS]), "placeholders and empty values")
+    rows = reading.keep(rows, pl.struct(pl.all()).is_first_distinct(), "repeated rows")
+    return {
+        "synset": rows.select("synset", "pos").unique("synset", maintain_order=True),
+        "sense": rows.filter("is_lemma").rename({"text": "lemma"}),
+        "gloss": rows.filter(~pl.col("is_lemma")),
+    }
