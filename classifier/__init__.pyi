@@ -3,6 +3,7 @@ from .evaluation import evaluate as evaluate
 from .label_files import check_labels as check_labels
 from .label_files import read_labels as read_labels
 from .labels import Labels as Labels
+from .output import check_not_input as check_not_input
 from .output import check_output as check_output
 from .output import prediction_record as prediction_record
 from .output import read_predictions as read_predictions
@@ -12,5 +13,9 @@ from .predictions import Label as Label
 from .predictions import Prediction as Prediction
 from .taxonomy.classes import Class as Class
 from .taxonomy.classes import Taxonomy as Taxonomy
+from .taxonomy.reading import named_classes as named_classes
 from .taxonomy.reading import read_taxonomy as read_taxonomy
 from .taxonomy.table import ClassColumns as ClassColumns
+from .views import in_language as in_language
+from .views import roll_up as roll_up
+from .views import roll_up_labels as roll_up_labels

@@ -190,7 +190,7 @@ def _per_class(cases: list[_Case], names: Mapping[str, str]) -> dict[str, ClassS
 
 
 def _at_rank(cases: list[_Case], k: int) -> RankScores:
-    # Columns are ranks, not classes: first the predicted labels, then the gold labels that were not among them.
+    # Columns are ranks, not classes: first the predicted labels, then the gold labels not among them.
     width = min(k, max(1, *(max(len(case.gold), len(case.ranked)) for case in cases)))
     relevant = np.zeros((len(cases), 2 * width), np.int8)
     for row, case in zip(relevant, cases, strict=True):

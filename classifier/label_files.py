@@ -9,7 +9,7 @@ from pathlib import Path
 from classifier.labels import Labels
 from classifier.taxonomy.classes import Taxonomy
 from classifier.taxonomy.lookup import Lookup
-from kbindex.corpus.reading import read_records
+from kbindex.corpus.reading import read_documents
 from kbindex.corpus.records import Columns
 from kbindex.corpus.reports import counted
 from kbindex.errors import UserError
@@ -28,7 +28,8 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
     complete: dict[str, list[str]] = {}
     decided: dict[tuple[str, str], str] = {}
     blank: dict[str, None] = {}
-    for document, labels, decision in read_records(path, columns or Columns(), "label"):
+    corpus = read_documents(path, columns=columns)
+    for document, labels, decision in corpus.records("label"):
         verdict = _DECISIONS.get(decision.casefold())
         if verdict is None:
             raise UserError(f"{path}, document {document.id!r}: write accept or reject, not {decision!r}")
@@ -38,7 +39,10 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
             decided.update({(document.id, label): verdict for label in labels})
         else:
             complete.setdefault(document.id, []).extend(labels)
-    if unlabelled := [id for id in blank if id not in complete]:
+    if not complete and not decided and blank:
+        raise UserError(f"{path}: holds no labels; give a table with the columns id and label")
+    decided_on = {id for id, _ in decided}
+    if unlabelled := [id for id in blank if id not in complete and id not in decided_on]:
         log.warning("%s: no label for %s, taken as unlabelled", path, counted(unlabelled, "document"))
     pairs: dict[str, dict[str, list[str]]] = {"accept": {}, "reject": {}}
     for (id, label), verdict in decided.items():
@@ -102,7 +106,7 @@ def match_documents(labels: Labels, known: set[str]) -> Labels:
         return labels
     files: dict[str, str | None] = {}
     for id in known:
-        if file := re.fullmatch(r"((?:.*/)?(([^/]+)))(\.[A-Za-z]\w{1,7})", id):
+        if file := re.fullmatch(r"((?:.*/)?([^/]+))(\.[A-Za-z]\w{1,7})", id):
             for short in {file[1], file[2], file[2] + file[4]}:
                 files[short] = None if short in files else id
     return _mapped(labels, document=lambda id: id if id in known else files.get(id.replace("\\", "/")) or id)

@@ -13,7 +13,7 @@ from typing import IO, Any, cast
 import orjson
 
 from classifier.predictions import Evidence, Label, Prediction
-from kbindex.corpus.collections import json_lines
+from kbindex.corpus.collections import json_values
 from kbindex.corpus.files import STDIN, File
 from kbindex.corpus.tables import TABLES, as_cell, column_key, read_tables
 from kbindex.errors import UserError
@@ -29,9 +29,9 @@ _TABLE_WORDS = 5
 
 
 def write_predictions(predictions: Iterable[Prediction], path: Path | str | None = None) -> None:
-    """Write a ``.jsonl``, ``.csv`` or ``.tsv`` file, gzipped if its name ends in ``.gz``.
+    """Write a ``.jsonl``, ``.json``, ``.csv`` or ``.tsv`` file, gzipped if its name ends in ``.gz``.
 
-    The file appears only once it is complete. Without a `path`, a terminal gets a table and a pipe JSON Lines.
+    It appears only once it is complete. Without a `path`, a terminal gets a table and a pipe JSON Lines.
     """
     if path is not None and str(path) != STDIN:
         write = _writer(Path(path))
@@ -193,11 +193,7 @@ def read_predictions(path: Path | str) -> Iterator[Prediction]:
     file = File.at(path)
     if file.suffix in TABLES:
         return _read_rows(file)
-    return (_prediction(file, place, record) for place, record in _json_records(file))
-
-
-def _json_records(file: File) -> Iterable[tuple[str, Any]]:
-    return json_lines(file)
+    return (_prediction(file, place, record) for place, record in json_values(file))
 
 
 def _prediction(file: File, place: str, record: Any) -> Prediction:

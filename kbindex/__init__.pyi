@@ -1,4 +1,5 @@
 from .corpus.document import Document as Document
+from .corpus.reading import Corpus as Corpus
 from .corpus.reading import read_documents as read_documents
 from .corpus.records import Columns as Columns
 from .errors import UserError as UserError

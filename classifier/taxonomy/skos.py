@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import pyoxigraph as rdf
+from lxml import etree
 
 from classifier.taxonomy.classes import Class, Taxonomy
-from kbindex.corpus.files import File
+from kbindex.corpus.files import MAX_FILE, File
+from kbindex.corpus.markup import parse_xml
 from kbindex.corpus.tables import clean
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED, language_code
@@ -32,14 +34,27 @@ TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 VALUE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#value"
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
+_USED = (
+    SKOS,
+    XL,
+    TYPE,
+    VALUE,
+    LABEL,
+    DEPRECATED,
+    EUVOC + "domain",
+    EUVOC + "status",
+    DCT + "isPartOf",
+    DCT + "title",
+)
 
 Node = dict[str, list[tuple[str, str | None]]]
 """Objects by predicate: a literal with its language tag, or a resource with None."""
 Graph = defaultdict[str, Node]
 
 
-def read_skos(file: File, content: bytes, syntax: rdf.RdfFormat) -> Taxonomy:
-    graph = _parse(file, content, syntax)
+def read_skos(file: File) -> Taxonomy:
+    """Concepts become classes and schemes groups. Deprecated concepts are left out."""
+    graph = _parse(file, SYNTAXES[file.suffix])
     nodes = {id: node for id, node in graph.items() if not _is_deprecated(node)}
     schemes = [id for id, node in nodes.items() if SKOS + "ConceptScheme" in _values(node, TYPE)]
     concepts = [id for id, node in nodes.items() if _is_concept(node)]
@@ -62,14 +77,23 @@ def read_skos(file: File, content: bytes, syntax: rdf.RdfFormat) -> Taxonomy:
     )
 
 
-def _parse(file: File, content: bytes, syntax: rdf.RdfFormat) -> Graph:
+def _parse(file: File, syntax: rdf.RdfFormat) -> Graph:
+    content = file.text(MAX_FILE)
+    if syntax == rdf.RdfFormat.RDF_XML:
+        content = re.sub(r"\A\s*<\?xml[^>]*>", "", content)  # it may name the encoding that the text once had
+        if "<!ENTITY" in content:  # lxml limits how far entities expand
+            content = etree.tostring(parse_xml(file, content.encode()), encoding=str)
     graph: Graph = defaultdict(lambda: defaultdict(list))
     inverses = {SKOS + "narrower": SKOS + "broader", SKOS + "hasTopConcept": SKOS + "topConceptOf"}
     links = []
     try:
         for quad in rdf.parse(content, syntax, base_iri="file:///", lenient=True):
             subject, predicate, item = quad.subject, quad.predicate.value, quad.object
-            if isinstance(subject, rdf.Triple) or isinstance(item, rdf.Triple):
+            if (
+                not predicate.startswith(_USED)
+                or isinstance(subject, rdf.Triple)
+                or isinstance(item, rdf.Triple)
+            ):
                 continue
             tag = (item.language or "") if isinstance(item, rdf.Literal) else None
             graph[subject.value][predicate].append((item.value, tag))

@@ -24,6 +24,7 @@ USUAL_NAMES = {
     "parents": "parent parents parent_id broader",
     "related": "related",
     "notation": "notation",
+    "language": "language lang",
     "senses": "senses sense synsets synset",
     "excluded_terms": "excluded_terms exclude_terms",
     "excluded": "exclude excluded",
@@ -97,7 +98,7 @@ def _language(tag: str) -> str | None:
         code = language_code(_COUNTRY_TAGS.get(first, first))
     except UserError:
         return None
-    # Most three-letter words, "old" and "new" among them, are the code of some language; so are "id" and "no".
+    # Most three-letter words, "old" and "new" among them, are some language's code. So is "id".
     return code if len(code) == 2 and tag != "id" else None
 
 
@@ -126,6 +127,12 @@ def _classes(file: File, table: Table, columns: list[_Column]) -> Iterator[tuple
         for column in columns:
             if cell := row[column.position]:
                 cells[column.role].append((column, cell))
+        for _, tag in cells.pop("language", [])[:1]:  # a row per language
+            language = _language(column_key(tag))
+            if language is None:
+                raise file.error(f"{tag!r} is not a language code; use one such as en", f"row {number}")
+            for role in _PER_LANGUAGE:
+                cells[role] = [(replace(column, language=language), cell) for column, cell in cells[role]]
         class_ = _class(cells)
         if not class_.names:
             raise file.error("has no class name; add one or delete the row", f"row {number}")

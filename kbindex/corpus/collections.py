@@ -1,14 +1,16 @@
 """Files that hold many documents: tables, JSON Lines and JSON."""
 
-from collections.abc import Iterable, Iterator
+import io
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import Any, Literal
 
 import orjson
 
 from kbindex.corpus.document import Document
-from kbindex.corpus.files import MAX_FILE, File
+from kbindex.corpus.files import MAX_TEXT, MEGABYTE, File
 from kbindex.corpus.records import Columns, Record, labels_in, record_maker
 from kbindex.corpus.tables import Row, read_tables
 
@@ -24,7 +26,7 @@ def read_table(file: File, columns: Columns, purpose: Purpose) -> Iterator[Recor
         if not table.header:
             yield from _headerless(file, table.rows, ids, purpose)
             continue
-        _require(file, table.header, columns, purpose, columns.named)
+        _require(file, table.header, columns, purpose)
         for name in chain.from_iterable(columns.roles(table.header).values()):
             if table.header.count(name) > 1:
                 raise file.error(f"has two columns named {name!r}; rename one")
@@ -45,39 +47,53 @@ def _headerless(file: File, rows: Iterator[Row], ids: Iterator[str], purpose: Pu
         yield Record(Document(next(ids), text), tuple(labels_in(uris)))
 
 
-def read_json_lines(file: File, columns: Columns, purpose: Purpose) -> Iterator[Record]:
-    return _records(file, json_lines(file), columns, purpose)
-
-
-def json_lines(file: File) -> Iterator[tuple[str, Any]]:
-    """Each line's place and value."""
-    for number, line in enumerate(file.lines(), 1):
-        if not line.isspace():
-            try:
-                yield f"line {number}", orjson.loads(line.removeprefix("\ufeff"))
-            except orjson.JSONDecodeError as error:
-                problem = f"is not JSON ({error.msg}, column {error.colno}); write one whole object per line"
-                raise file.error(problem, f"line {number}") from error
-
-
 def read_json(file: File, columns: Columns, purpose: Purpose) -> Iterator[Record]:
-    """A list of documents, an object around such a list, one document, or JSON Lines under this ending."""
-    text = file.text(MAX_FILE)
+    """JSON Lines, a list of documents, an object around such a list, or one document."""
+    values = json_values(file)
+    first = list(islice(values, 2))
+    if len(first) != 1 or not isinstance(content := first[0][1], dict):
+        return _records(file, chain(first, values), columns, purpose)
+    lists = [value for value in content.values() if isinstance(value, list) and value]
+    lists = [items for items in lists if isinstance(items[0], dict) and columns.roles(items[0])["text"]]
+    if len(lists) == 1 and not columns.roles(content)["text"]:
+        return _records(file, _items(lists[0]), columns, purpose)
+    return _records(file, first, columns, purpose, iter([file.id]) if file.suffix == ".json" else None)
+
+
+def json_values(file: File) -> Iterator[tuple[str, Any]]:
+    """Each line of JSON Lines or item of a JSON list, with its place."""
+    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if not line.isspace())
+    for start, first in islice(lines, 1):
+        if first.strip().startswith("{") and first.strip().endswith("}"):
+            for number, line in chain([(start, first)], lines):
+                yield f"line {number}", _parse(file, line.removeprefix("\ufeff"), [number])
+        else:
+            content = _whole(file, chain([(start, first)], lines))
+            yield from _items(content) if isinstance(content, list) else [("", content)]
+
+
+def _whole(file: File, lines: Iterable[tuple[int, str]]) -> Any:
+    text, numbers = io.StringIO(), array("q")
+    for number, line in lines:
+        text.write(line.rstrip("\r\n") + "\n")
+        numbers.append(number)
+        if text.tell() > MAX_TEXT:
+            raise file.error(
+                f"is one JSON value of over {MAX_TEXT // MEGABYTE} MB; write one object per line"
+            )
+    return _parse(file, text.getvalue(), numbers)
+
+
+def _parse(file: File, text: str, numbers: Sequence[int]) -> Any:
     try:
-        content = orjson.loads(text)
+        return orjson.loads(text)
     except orjson.JSONDecodeError as error:
-        if error.pos and text[error.pos :].startswith("{") and text[: error.pos].strip().count("\n") == 0:
-            return read_json_lines(file.holding(text), columns, purpose)
-        raise file.error(f"is not JSON ({error.msg})", f"line {error.lineno}") from error
-    if isinstance(content, dict):
-        roles = columns.roles(content)
-        lists = [v for v in content.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        lists = [items for items in lists if columns.roles(items[0])["text"]] or lists
-        if len(lists) != 1 or roles["text"]:
-            return _records(file, [("", content)], columns, purpose, iter([file.id]))
-        content = lists[0]
-    items = content if isinstance(content, list) else [content]
-    return _records(file, ((f"item {n}", item) for n, item in enumerate(items, 1)), columns, purpose)
+        place = f"line {numbers[min(error.lineno, len(numbers)) - 1]}"
+        raise file.error(f"is not JSON ({error.msg}); correct or remove it", place) from error
+
+
+def _items(items: list[Any]) -> Iterator[tuple[str, Any]]:
+    return ((f"item {number}", item) for number, item in enumerate(items, 1))
 
 
 def _records(
@@ -98,13 +114,13 @@ def _records(
         if position < 1000 or purpose == "label":  # an object may lack a field that the later ones have
             fields.update(dict.fromkeys(item))
         elif position == 1000:
-            _require(file, list(fields), columns, purpose, columns.named)
+            _require(file, list(fields), columns, purpose)
         try:
             yield maker(tuple(item))(item, next(ids))
         except ValueError as error:
             raise file.error(str(error), place) from error
     if fields:
-        _require(file, list(fields), columns, purpose, columns.named)
+        _require(file, list(fields), columns, purpose)
 
 
 def _too_deep(value: Any, levels: int) -> bool:
@@ -116,9 +132,9 @@ def _numbered(file: File) -> Iterator[str]:
     return (f"{file.id}:{number}" for number in count(1))
 
 
-def _require(file: File, fields: list[str], columns: Columns, purpose: Purpose, named: Iterable[str]) -> None:
+def _require(file: File, fields: list[str], columns: Columns, purpose: Purpose) -> None:
     roles = columns.roles(fields)
-    for role in named:
+    for role in columns.named:
         if len(roles[role]) < len(columns.named[role]) and (role != "label" or purpose == "label"):
             names = ", ".join(map(repr, columns.named[role]))
             raise file.error(f"has no column {names}; its columns are {_listed(fields)}")

@@ -4,18 +4,21 @@ import bz2
 import csv
 import io
 import lzma
+import os
+import re
 import sys
+import tarfile
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, Self, cast
 
 import chardet
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 from kbindex.errors import UserError
 
@@ -25,21 +28,43 @@ MEGABYTE = 1_000_000
 MAX_TEXT = 100 * MEGABYTE
 """Of one text file, line or cell. An act of two million words has 14 MB."""
 MAX_FILE = 500 * MEGABYTE
-"""Of a file that is parsed whole and may be mostly pictures or markup: PDF, DOCX, Excel, JSON."""
+"""Of a file that is parsed whole and may be mostly pictures or markup: PDF, DOCX, Excel, RDF."""
 MAX_EXPANSION = 100
 """Times its own size that a file may unpack to, beyond `MAX_FILE`. Prose unpacks to 3 to 6 times."""
 
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """Each further 8-bit encoding would make short Windows-1252 files come out wrong more often."""
+PROSE_ENCODINGS = (
+    *ENCODINGS,
+    "cp1251",
+    "cp1253",
+    "cp1255",
+    "cp1256",
+    "cp932",
+    "gb18030",
+    "cp949",
+    "big5hkscs",
+)
+"""A whole document has enough letters to tell other scripts apart."""
 _ENCODING_SAMPLE = 16 * MEGABYTE
-_BLOCK = 1 << 20
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": igzip.open,
-    ".tgz": igzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
+_BLOCK = 1 << 16
+_COMPRESSED = (".gz", ".bz2", ".xz")
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": igzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
 }
-_DAMAGE = (EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError)
+DAMAGE: tuple[type[Exception], ...] = (
+    EOFError,
+    NotImplementedError,
+    OSError,
+    igzip_lib.IsalError,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+"""What reading a broken file or archive raises."""
 
 csv.field_size_limit(MAX_TEXT)
 
@@ -48,7 +73,7 @@ csv.field_size_limit(MAX_TEXT)
 class Allowance:
     """The bytes that a file, and all the archives within it together, may still unpack to."""
 
-    left: float
+    left: float = float("inf")
 
     def spend(self, size: int, name: str) -> None:
         self.left -= size
@@ -68,49 +93,52 @@ class File:
     id: str
     """Its path within the folder or archive that the user gave."""
     opener: Callable[[], IO[bytes]]
-    allowance: Allowance
+    allowance: Allowance = field(default_factory=Allowance)
+    format: str | None = None
+    """An ending that overrides its own."""
+    nesting: int = 0
+    """How many archives it is in."""
 
     @classmethod
     def at(cls, path: Path | str, id: str | None = None) -> Self:
         if str(path) == STDIN:
-            return cls("standard input", "stdin", lambda: sys.stdin.buffer, Allowance(float("inf")))
+            return cls("standard input", "stdin", lambda: open(sys.stdin.fileno(), "rb", closefd=False))
         path = Path(path)
-        size = path.stat().st_size if path.is_file() else float("inf")
+        size = path.stat().st_size if os.path.isfile(path) else float("inf")  # noqa: PTH113 - never raises
         allowance = Allowance(max(MAX_FILE, MAX_EXPANSION * size))
-        return cls(str(path), id or path.name, partial(path.open, "rb"), allowance)
+        return cls(str(path), id or path.name, lambda: path.open("rb"), allowance)
 
-    def holding(self, text: str, suffix: str | None = None) -> "File":
-        """This file again after it has been read, which a pipe allows only once."""
-        id = self.id + (self.suffix if suffix is None else suffix) * (
-            _ending(self.id) != (suffix or self.suffix)
-        )
-        return File(self.name, id, lambda: io.BytesIO(text.encode()), Allowance(float("inf")))
-
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The ending that tells the format: ``.csv`` for ``Classes.CSV.gz``."""
         ending = _ending(self.id)
-        if ending == ".tgz":
-            return ".tar"
-        return _ending(self.id[: -len(ending)]) if ending in _DECOMPRESSORS else ending
+        if ending in _COMPRESSED:
+            ending = _ending(self.id[: -len(ending)])
+        return self.format or (".tar" if ending == ".tgz" else ending)
+
+    def peek(self) -> tuple[bytes, Self]:
+        """The first bytes, and the file to read in place of this one, since a pipe cannot be opened twice."""
+        blocks = self._unpacked()
+        head = next(blocks, b"")
+        return head, replace(self, opener=lambda: _joined(chain([head], blocks)))
 
     def error(self, problem: str, place: str = "") -> UserError:
         return UserError(f"{self.name}{place and ', '}{place}: {' '.join(problem.split())}")
 
-    @contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
+    def _unpacked(self) -> Iterator[bytes]:
         try:
             with self.opener() as stream:
-                decompress = _DECOMPRESSORS.get(_ending(self.id))
-                yield decompress(stream) if decompress else stream
-        except _DAMAGE as error:
+                start = cast(io.BufferedReader, stream).peek(8)
+                found = (opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, start))
+                content = unpack(stream) if (unpack := next(found, None)) else stream
+                yield from iter(partial(content.read, _BLOCK), b"")
+        except DAMAGE as error:
             raise self.error(getattr(error, "strerror", None) or f"is damaged ({error})") from error
 
     def blocks(self) -> Iterator[bytes]:
-        with self._open() as stream:
-            while block := stream.read(_BLOCK):
-                self.allowance.spend(len(block), self.name)
-                yield block
+        for block in self._unpacked():
+            self.allowance.spend(len(block), self.name)
+            yield block
 
     def stream(self) -> io.BufferedReader:
         return _joined(self.blocks())
@@ -121,9 +149,9 @@ class File:
             raise self.error(f"is larger than {limit // MEGABYTE} MB; split it")
         return content
 
-    def text(self, limit: int = MAX_TEXT) -> str:
+    def text(self, limit: int = MAX_TEXT, encodings: tuple[str, ...] = ENCODINGS) -> str:
         content = self.read(limit)
-        return content.decode(self._encoding(content), "replace")
+        return content.decode(self._encoding(content, encodings), "replace")
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending, without holding the file in memory."""
@@ -138,8 +166,8 @@ class File:
         except UnicodeDecodeError as error:
             raise self.error(f"is not {text.encoding} throughout; save it as UTF-8") from error
 
-    def _encoding(self, content: bytes) -> str:
-        found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
+    def _encoding(self, content: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str:
+        found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=encodings)["encoding"]
         if found is None:
             raise self.error("is not text; check that its name has the right ending")
         return "utf-8" if found == "ascii" else found  # accents may follow a plain sample

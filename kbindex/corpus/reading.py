@@ -1,31 +1,174 @@
 """Documents from whatever the user points at."""
 
+import logging
+import os
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
-from kbindex.corpus import collections
+from kbindex.corpus.collections import Purpose
 from kbindex.corpus.document import Document
-from kbindex.corpus.files import File
-from kbindex.corpus.records import Columns, Record
-from kbindex.corpus.tables import TABLES, clean
+from kbindex.corpus.files import STDIN, File
+from kbindex.corpus.folders import ARCHIVES, archive_files, as_id, folder_files
+from kbindex.corpus.formats import FORMATS, SINGLE, UNSUPPORTED, read_file, recognised
+from kbindex.corpus.records import Columns, Record, labels_in
+from kbindex.corpus.reports import counted
+from kbindex.errors import UserError
+
+log = logging.getLogger(__name__)
+
+MAX_ARCHIVE_DEPTH = 5
+EMPTY = "the document is empty"
+_SUBJECT_FILES = (".tsv", ".key")
+"""Annif keeps the labels of ``x.txt`` in ``x.tsv`` or ``x.key``."""
 
 
-def read_records(path: Path | str, columns: Columns, purpose: collections.Purpose) -> Iterator[Record]:
-    path = Path(path)
-    files = [File.at(path)]
-    if path.is_dir():
-        files = [File.at(p, p.relative_to(path).as_posix()) for p in sorted(path.rglob("*")) if p.is_file()]
-    for file in files:
-        if file.suffix == ".jsonl":
-            yield from collections.read_json_lines(file, columns, purpose)
-        elif file.suffix in TABLES:
-            yield from collections.read_table(file, columns, purpose)
+@dataclass
+class Corpus:
+    """Documents that are read as they are iterated over. Afterwards the lists say what went wrong."""
+
+    paths: tuple[Path, ...]
+    columns: Columns = field(default_factory=Columns)
+    format: str | None = None
+    unreadable: list[str] = field(default_factory=list, init=False)
+    """Files that could not be read. Each also gives a document whose `problem` says why."""
+    skipped: list[str] = field(default_factory=list, init=False)
+    """Files that are not documents, such as pictures."""
+    conflicts: list[str] = field(default_factory=list, init=False)
+    """Ids that several different documents have. An index keeps the last."""
+
+    def __iter__(self) -> Iterator[Document]:
+        seen: dict[int, int] = {}  # hashes only, so that a million documents take little memory
+        conflicts: dict[str, None] = {}
+        repeats: list[str] = []
+        empty: list[str] = []
+        for document, _, _ in self.records("text"):
+            id, content = hash(document.id), hash((document.title, document.text))
+            if seen.get(id) == content:
+                repeats.append(document.id)
+                continue
+            if id in seen:
+                conflicts[document.id] = None
+            seen[id] = content
+            if not (document.text or document.title or document.problem):
+                document = replace(document, problem=EMPTY)
+                empty.append(document.id)
+            yield document
+        self.conflicts = list(conflicts)
+        if self.skipped:
+            log.warning("skipped %s of other kinds than documents", counted(self.skipped, "file"))
+        if empty:
+            log.warning("no text in %s", counted(empty, "document"))
+        if repeats:
+            log.warning("ignored %s", counted(repeats, "exact repeat"))
+        if conflicts:
+            log.warning("different documents share %s; the last of each counts", counted(conflicts, "id"))
+        if not seen:
+            raise UserError(f"{', '.join(map(str, self.paths))}: no documents found")
+
+    def check(self) -> None:
+        """Raise if a document was lost. Call it once the results for the others are safe."""
+        losses = []
+        if self.unreadable:
+            losses.append(f"could not read {counted(self.unreadable, 'file')}")
+        if self.conflicts:
+            losses.append(f"kept only the last document for {counted(self.conflicts, 'id')}")
+        if losses:
+            raise UserError(f"finished, but {' and '.join(losses)}")
+
+    def records(self, purpose: Purpose) -> Iterator[Record]:
+        """Each document with the labels that its file holds."""
+        self.unreadable, self.skipped = [], []
+        ids = _ids(self.paths)
+        named = {path: self._named(path, ids[path], purpose) for path in self.paths if not path.is_dir()}
+        subjects = _subject_files(list(named.values()))
+        beside = {file.id for file in subjects.values()}
+        for path in self.paths:
+            if path.is_dir():
+                yield from self._read_all(folder_files(path, ids[path] and ids[path] + "/"), purpose)
+            elif (file := named[path]).id not in beside:
+                # One bad PDF among many is passed over. A bad row in a table that was named stops the run.
+                among_many = len(self.paths) > 1 and file.suffix in (*SINGLE, *UNSUPPORTED, ".xml")
+                if among_many:
+                    yield from self._read_or_report(file, subjects.get(file.id), purpose)
+                else:
+                    yield from self._read(file, subjects.get(file.id), purpose, alone=len(self.paths) == 1)
+
+    def _named(self, path: Path, id: str, purpose: Purpose) -> File:
+        file = File.at(path, id)
+        if self.format:
+            return replace(file, format="." + self.format.lower().lstrip("."))
+        is_table = purpose == "label" and file.suffix == ".txt" and len(self.paths) == 1
+        return replace(file, format=".tsv") if is_table else file
+
+    def _read_all(self, files: list[File], purpose: Purpose) -> Iterator[Record]:
+        subjects = _subject_files(files)
+        beside = {file.id for file in subjects.values()}
+        for file in files:
+            if file.id in beside or (file.suffix == ".key" and file.id[:-4] + ".txt" in subjects):
+                continue
+            if file.suffix in (*FORMATS, *ARCHIVES, *UNSUPPORTED) or _is_untyped(file):
+                yield from self._read_or_report(file, subjects.get(file.id), purpose)
+            else:
+                self.skipped.append(file.name)
+
+    def _read_or_report(self, file: File, subjects: File | None, purpose: Purpose) -> Iterator[Record]:
+        try:
+            yield from self._read(file, subjects, purpose)
+        except UserError as error:
+            if file.nesting and file.allowance.left < 0:
+                raise  # the whole archive is refused, not each of its remaining members
+            log.warning("%s", error)
+            self.unreadable.append(file.name)
+            problem = str(error).removeprefix(file.name).lstrip(":, ")
+            yield Record(Document(file.id, "", problem=f"unreadable file: {as_id(problem)}"))
+
+    def _read(
+        self, file: File, subjects: File | None, purpose: Purpose, alone: bool = False
+    ) -> Iterator[Record]:
+        if _is_untyped(file):
+            file = recognised(file, self.columns)
+        if file.suffix in ARCHIVES:
+            if file.nesting >= MAX_ARCHIVE_DEPTH:
+                raise file.error(f"is in archives nested more than {MAX_ARCHIVE_DEPTH} deep; unpack them")
+            with archive_files(file, "" if alone else file.id + "/") as members:
+                yield from self._read_all(members, purpose)
+        elif subjects and purpose == "label":
+            labels = (label for line in subjects.lines() for label in labels_in(line.partition("\t")[0]))
+            yield Record(Document(file.id, ""), tuple(labels))
         else:
-            yield Record(Document(file.id, clean(file.text())))
+            yield from read_file(file, self.columns, purpose)
 
 
-def read_documents(*paths: Path | str, columns: Columns | None = None) -> Iterator[Document]:
-    """Stream the documents of files and folders."""
+def read_documents(*paths: Path | str, columns: Columns | None = None, format: str | None = None) -> Corpus:
+    """Stream the documents of files, folders and archives; ``-`` is standard input.
+
+    `columns` names the fields of tables and JSON. `format`, such as ``csv``, overrides the files' endings.
+    Labels inside the files are never part of a document: `classifier.read_labels` reads those.
+    """
     for path in paths:
-        for record in read_records(path, columns or Columns(), "text"):
-            yield record.document
+        if str(path) != STDIN and not Path(path).exists():
+            raise UserError(f"{path}: no such file or folder")
+    return Corpus(tuple(map(Path, paths)), columns or Columns(), format)
+
+
+def _ids(paths: tuple[Path, ...]) -> dict[Path, str]:
+    """Paths from the deepest folder that holds them all, so that ``en/1.txt`` and ``de/1.txt`` stay apart."""
+    whole = {path: Path(os.path.abspath(path)) for path in paths}  # noqa: PTH100 - links keep their own names
+    folders = [path if path.is_dir() else path.parent for path in whole.values()]
+    levels = zip(*(folder.parts for folder in folders), strict=False)
+    common = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return {path: as_id("/".join(whole[path].parts[common:])) for path in paths}
+
+
+def _is_untyped(file: File) -> bool:
+    return not re.fullmatch(r"\.(?=.*[a-z])[a-z0-9~]{1,10}", file.suffix)
+
+
+def _subject_files(files: list[File]) -> dict[str, File]:
+    """Annif's label file for each text that has one."""
+    stems = {file.id[:-4]: file.id for file in files if file.id.lower().endswith(".txt")}
+    found = [file for file in files if file.id[-4:].lower() in _SUBJECT_FILES and file.id[:-4] in stems]
+    return {stems[file.id[:-4]]: file for file in sorted(found, key=lambda file: file.suffix)}

@@ -7,16 +7,16 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from kbindex.corpus.document import Document
-from kbindex.corpus.tables import clean, column_key
+from kbindex.corpus.tables import as_text, column_key
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED, language_code
 
 USUAL_NAMES = {
     "id": "id document_id doc_id docid documentid article_id record_id identifier celex_id celex key "
-    "document_no doc filename file_name file uri url",
+    "document_no doc document filename file_name file uri url",
     "title": "title headline heading titel titre titolo titulo",
     "text": "text full_text fulltext body content contents abstract description summary article "
-    "sentence message inhalt texte contenu testo texto contenido document",
+    "sentence message inhalt texte contenu testo texto contenido",
     "language": "language lang language_code locale sprache langue lingua idioma",
     "label": "label labels label_id class classes class_id subject_uris subjects subject category "
     "categories topic topics tag tags gold eurovoc eurovoc_concepts klasse kategorie classe categorie "
@@ -70,9 +70,9 @@ class Columns:
             usual = sorted((field for field in free if keys[field] in ranks), key=lambda f: ranks[keys[f]])
             named = [f for name in self.named.get(role, ()) for f in keys if keys[f] == column_key(name)]
             roles[role] = named if role in self.named else usual[:1]
-        if not roles["id"] and roles["label"] and [keys[field] for field in roles["text"]] == ["document"]:
-            roles["id"] = roles["text"] if len(keys) - len(roles["decision"]) == 2 else []
-        return roles
+        if not (roles["text"] or roles["title"]) and [keys[field] for field in roles["id"]] == ["document"]:
+            roles["text"] = [] if roles["label"] else roles.pop("id")  # beside a label, it names the document
+        return {"id": []} | roles
 
 
 def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[str, Any], str], Record]:
@@ -84,13 +84,13 @@ def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[s
 
     def make(row: Mapping[str, Any], unnamed: str) -> Record:
         def value(role: str) -> str:
-            return "\n\n".join([text for field in roles[role] if (text := _text(row[field]))])
+            return "\n\n".join([text for field in roles[role] if (text := as_text(row[field]))])
 
         metadata = {field: row[field] for field in rest if row[field] != ""}
         if isinstance(metadata.get("metadata"), dict):
             nested = metadata.pop("metadata").items()
             metadata |= {key: item for key, item in nested if column_key(key) not in _RANKS["label"]}
-        language = _language(value("language"))
+        language = stated_language(value("language"))
         document = Document(value("id") or unnamed, value("text"), value("title"), language, metadata)
         labels = [label for field in roles["label"] for label in labels_in(row[field])]
         return Record(document, tuple(labels), value("decision"))
@@ -108,23 +108,13 @@ def labels_in(value: Any) -> list[str]:
         return [label for item in value for label in labels_in(item)]
     if isinstance(value, dict):
         return labels_in(next((value[key] for key in ("uri", "id", "label", "name") if value.get(key)), None))
-    text = _text(value)
+    text = as_text(value)
     if text.startswith(("<", "http")) and _URIS.fullmatch(text):
         return [uri.rstrip(",;|") for uri in re.findall(r"[^<>\s]+", text)]
     return [text] if text else []
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return clean(value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value)
-    if isinstance(value, list | dict):
-        return "\n".join(map(_text, value.values() if isinstance(value, dict) else value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
-
-
-def _language(tag: str) -> str | None:
+def stated_language(tag: str) -> str | None:
     if tag.casefold() in ("", "-", "?", "n/a", "null", "none", "unknown"):
         return None
     try:

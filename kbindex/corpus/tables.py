@@ -45,7 +45,20 @@ def column_key(name: str) -> str:
 
 def clean(cell: str) -> str:
     """A cell without the differences that nobody can see."""
-    return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b").strip())
+    if "\r" in cell:
+        cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b\x1a").strip())
+
+
+def as_text(value: object) -> str:
+    """A cell or JSON value as text. The id 7 must not become ``7.0``."""
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, list | dict):
+        return "\n".join(map(as_text, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
 
 
 def as_cell(text: str) -> str:
