@@ -2,6 +2,7 @@
 
 import io
 from array import array
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain, count, islice
@@ -62,20 +63,20 @@ def read_json(file: File, columns: Columns, purpose: Purpose) -> Iterator[Record
 
 def json_values(file: File) -> Iterator[tuple[str, Any]]:
     """Each line of JSON Lines or item of a JSON list, with its place."""
-    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if not line.isspace())
+    lines = ((number, line) for number, line in enumerate(file.utf8_lines(), 1) if not line.isspace())
     for start, first in islice(lines, 1):
-        if first.strip().startswith("{") and first.strip().endswith("}"):
+        if first.strip().startswith(b"{") and first.strip().endswith(b"}"):
             for number, line in chain([(start, first)], lines):
-                yield f"line {number}", _parse(file, line.removeprefix("\ufeff"), [number])
+                yield f"line {number}", _parse(file, line.removeprefix(BOM_UTF8), [number])
         else:
             content = _whole(file, chain([(start, first)], lines))
             yield from _items(content) if isinstance(content, list) else [("", content)]
 
 
-def _whole(file: File, lines: Iterable[tuple[int, str]]) -> Any:
-    text, numbers = io.StringIO(), array("q")
+def _whole(file: File, lines: Iterable[tuple[int, bytes]]) -> Any:
+    text, numbers = io.BytesIO(), array("q")
     for number, line in lines:
-        text.write(line.rstrip("\r\n") + "\n")
+        text.write(line.rstrip(b"\r\n") + b"\n")
         numbers.append(number)
         if text.tell() > MAX_TEXT:
             raise file.error(
@@ -84,7 +85,7 @@ def _whole(file: File, lines: Iterable[tuple[int, str]]) -> Any:
     return _parse(file, text.getvalue(), numbers)
 
 
-def _parse(file: File, text: str, numbers: Sequence[int]) -> Any:
+def _parse(file: File, text: bytes, numbers: Sequence[int]) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, Self, cast
+from typing import IO, Any, AnyStr, Self, cast
 
 import chardet
 from isal import igzip, igzip_lib
@@ -58,7 +58,7 @@ DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     NotImplementedError,
     OSError,
-    igzip_lib.IsalError,
+    cast(type[Exception], igzip_lib.IsalError),  # its stub declares an instance
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -103,10 +103,10 @@ class File:
     def at(cls, path: Path | str, id: str | None = None) -> Self:
         if str(path) == STDIN:
             return cls("standard input", "stdin", lambda: open(sys.stdin.fileno(), "rb", closefd=False))
-        path = Path(path)
-        size = path.stat().st_size if os.path.isfile(path) else float("inf")  # noqa: PTH113 - never raises
+        # Not pathlib, which would double the time to list a folder of small files.
+        size = os.path.getsize(path) if os.path.isfile(path) else float("inf")  # noqa: PTH113, PTH202
         allowance = Allowance(max(MAX_FILE, MAX_EXPANSION * size))
-        return cls(str(path), id or path.name, lambda: path.open("rb"), allowance)
+        return cls(str(path), id or Path(path).name, lambda: open(path, "rb"), allowance)  # noqa: PTH123
 
     @cached_property
     def suffix(self) -> str:
@@ -155,16 +155,33 @@ class File:
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending, without holding the file in memory."""
+        return self._decoded(*self._stream_and_encoding())
+
+    def utf8_lines(self) -> Iterator[bytes]:
+        """The same as bytes, which saves decoding for a parser that takes UTF-8."""
+        stream, encoding = self._stream_and_encoding()
+        if encoding == "utf-8" and b"\r{" not in stream.peek():  # bytes break at line feeds only
+            return self._bounded(stream.readline)
+        return (line.encode() for line in self._decoded(stream, encoding))
+
+    def _stream_and_encoding(self) -> tuple[io.BufferedReader, str]:
         blocks = self.blocks()
         sample = _take(blocks, _ENCODING_SAMPLE)
-        text = io.TextIOWrapper(_joined(chain([sample], blocks)), self._encoding(sample), newline="")
+        return _joined(chain([sample], blocks)), self._encoding(sample)
+
+    def _decoded(self, stream: io.BufferedReader, encoding: str) -> Iterator[str]:
         try:
-            for number, line in enumerate(iter(partial(text.readline, MAX_TEXT + 1), ""), 1):
-                if len(line) > MAX_TEXT:
-                    raise self.error(f"is longer than {MAX_TEXT // MEGABYTE} MB; split it", f"line {number}")
-                yield line
+            yield from self._bounded(io.TextIOWrapper(stream, encoding, newline="").readline)
         except UnicodeDecodeError as error:
-            raise self.error(f"is not {text.encoding} throughout; save it as UTF-8") from error
+            raise self.error(f"is not {encoding} throughout; save it as UTF-8") from error
+
+    def _bounded(self, readline: Callable[[int], AnyStr]) -> Iterator[AnyStr]:
+        number = 0
+        while line := readline(MAX_TEXT + 1):
+            number += 1
+            if len(line) > MAX_TEXT:
+                raise self.error(f"is longer than {MAX_TEXT // MEGABYTE} MB; split it", f"line {number}")
+            yield line
 
     def _encoding(self, content: bytes, encodings: tuple[str, ...] = ENCODINGS) -> str:
         found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=encodings)["encoding"]
