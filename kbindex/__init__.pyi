@@ -3,6 +3,11 @@ from .corpus.reading import Corpus as Corpus
 from .corpus.reading import read_documents as read_documents
 from .corpus.records import Columns as Columns
 from .errors import UserError as UserError
+from .index.cutoff import Cutoff as Cutoff
+from .index.interface import Added as Added
+from .index.interface import Index as Index
+from .index.location import open_index as open_index
+from .index.location import temporary_index as temporary_index
 from .kb.exporting import export_sources as export_sources
 from .kb.importing import ImportReport as ImportReport
 from .kb.importing import import_sources as import_sources

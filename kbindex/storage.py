@@ -1,4 +1,4 @@
-"""Arrays on disk: written whole or not at all, read memory-mapped, never pickled."""
+"""Arrays on disk: written whole or not at all, numbers read memory-mapped, nothing pickled."""
 
 import os
 import shutil
@@ -24,14 +24,18 @@ def save_arrays(folder: Path, arrays: Arrays) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, value in arrays.items():
         if isinstance(value, Vocabulary):
-            value.strings.to_frame("string").rechunk().write_ipc(folder / f"{name}.strings")
+            _write_frame(value.strings.to_frame("string"), folder / f"{name}.strings")
         elif isinstance(value, pl.DataFrame):
-            value.rechunk().write_ipc(folder / f"{name}.arrow")
+            _write_frame(value, folder / f"{name}.arrow")
         elif isinstance(value, sparse.csr_array):
             value.sum_duplicates()  # scipy would otherwise try this later, on read-only memory
             save_arrays(folder / f"{name}.csr", {part: getattr(value, part) for part in _CSR_PARTS})
         else:
             np.save(folder / f"{name}.npy", value, allow_pickle=False)
+
+
+def _write_frame(frame: pl.DataFrame, path: Path) -> None:
+    frame.rechunk().write_ipc(path, record_batch_size=max(1, len(frame)))  # one chunk is quickest to search
 
 
 def load_arrays(folder: Path) -> dict[str, Any]:

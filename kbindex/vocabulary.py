@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 class Vocabulary:
     """Distinct strings in sorted order; a string's number is its position.
 
-    Look-up is a binary search, so a memory-mapped vocabulary needs no loading.
+    Look-up is a binary search, so a vocabulary read from disk is ready without building a hash table.
 
     >>> Vocabulary.of(["sun", "moon", "sun"]).find(["sun", "star"]).tolist()
     [1, -1]

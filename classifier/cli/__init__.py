@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from classifier.cli import evaluate, kb
+from classifier.cli import classify, evaluate, explore, index, kb
 from kbindex.errors import UserError
 
 app = typer.Typer(
@@ -15,7 +15,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(classify.classify)
+app.command()(explore.classes)
+app.command()(explore.query)
 app.command()(evaluate.evaluate)
+app.add_typer(index.app, name="index")
 app.add_typer(kb.app, name="kb")
 
 
@@ -26,4 +30,6 @@ def main() -> None:
     except UserError as error:
         sys.exit(f"kbclassify: {error}")
     except OSError as error:
-        sys.exit(f"kbclassify: {error.filename}: {error.strerror}" if error.filename else f"kbclassify: {error}")
+        sys.exit(
+            f"kbclassify: {error.filename}: {error.strerror}" if error.filename else f"kbclassify: {error}"
+        )

@@ -1,8 +1,92 @@
-"""Bulk tokenising."""
+"""Bulk tokenising: texts become sequences of word numbers."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 import polars as pl
 
-WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:\+\+|#)?"
+from kbindex.arrays import Ints, bounds_of, ranges
+from kbindex.vocabulary import Vocabulary
+
+WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d]*(?:\+\+|#)?"
+STOP = "."
+"""The token that ends a sentence, a paragraph or a title."""
+PAUSE = ","
+"""The token for punctuation that no phrase runs across."""
+
+_STOP = r"[.!?…]+[\"'”’»)\]]*(?:\s|$)|[。！？।؟]|\n\s*\n"
+_PAUSE = r"[,;:()\[\]/|•、，；：،]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Texts as spelt, independent of any knowledge base."""
+
+    words: Vocabulary
+    ids: Ints
+    """Each token's number in `words`. Every title and every text ends with a `STOP`."""
+    bounds: Ints
+    """Document ``i`` is ``ids[bounds[i]:bounds[i + 1]]``."""
+    title_lengths: Ints
+    """How many of each document's tokens are its title, the closing `STOP` included."""
+
+    def __len__(self) -> int:
+        return len(self.title_lengths)
+
+    def sentence_bounds(self) -> Ints:
+        """Like `bounds`, for sentences."""
+        return np.concatenate([[0], np.flatnonzero(self.ids == self.words.find([STOP])[0]) + 1])
+
+    def take(self, rows: Ints) -> "Tokens":
+        """These documents, with only the words that they use."""
+        lengths = np.diff(self.bounds)[rows]
+        ids = self.ids[ranges(self.bounds[rows], lengths)]
+        used = np.bincount(ids, minlength=len(self.words)) > 0
+        renumbered = (np.cumsum(used) - 1).astype(np.int32)
+        words = Vocabulary(self.words.strings.filter(used))
+        return Tokens(words, renumbered[ids], bounds_of(lengths), self.title_lengths[rows])
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        words = Vocabulary.of(pl.concat([part.words.strings for part in parts]))
+        return cls(
+            words,
+            np.concatenate([words.find(part.words.strings)[part.ids] for part in parts]),
+            bounds_of(np.concatenate([np.diff(part.bounds) for part in parts])),
+            np.concatenate([part.title_lengths for part in parts]),
+        )
+
+
+def tokenise(texts: pl.Series, titles: pl.Series | None = None) -> Tokens:
+    """Split texts into words, stops and pauses.
+
+    >>> tokens = tokenise(pl.Series(["C++ isn't 5G, e.g.x"]))
+    >>> tokens.words.strings.gather(tokens.ids).to_list()
+    ['.', 'C++', 'isn', 't', '5G', ',', 'e', 'g', 'x', '.']
+    """
+    if titles is None:
+        titles = pl.repeat("", len(texts), eager=True)
+    in_turn = np.arange(2 * len(texts)).reshape(2, -1).T.ravel()
+    parts = (pl.concat([titles, texts]).gather(in_turn) + f" {STOP}").str.split(" ")
+
+    # Cutting at spaces is several times cheaper than the regular expression, which then runs on distinct
+    # chunks only.
+    categories = pl.Categories.random()
+    coded = parts.explode().cast(pl.Categorical(categories))
+    chunk_ids = coded.to_physical().to_numpy()
+    chunks = _space_out(categories.to_series().head(int(chunk_ids.max(initial=0)) + 1))
+    found = chunks.str.replace_all(_STOP, "\0").str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+    spelt = found.explode().drop_nulls().replace("\0", STOP).str.replace(_PAUSE, PAUSE)
+    words = Vocabulary.of(spelt)
+
+    sizes = found.list.len().to_numpy().astype(np.int32)
+    lengths = sizes[chunk_ids]
+    ids = words.find(spelt)[ranges(bounds_of(sizes)[chunk_ids], lengths)]
+    bounds = bounds_of(lengths)[bounds_of(parts.list.len().to_numpy())]
+    return Tokens(words, ids, bounds[::2].copy(), np.diff(bounds)[::2].astype(np.int32))
 
 
 def fold(phrases: pl.Series) -> pl.Series:
@@ -11,5 +95,16 @@ def fold(phrases: pl.Series) -> pl.Series:
     >>> fold(pl.Series(["E-Mail", "Straße", "pomme_de_terre"])).to_list()
     ['e mail', 'strasse', 'pomme de terre']
     """
-    lower = phrases.str.normalize("NFKC").str.to_lowercase().str.replace_all("ß", "ss", literal=True)
-    return lower.str.extract_all(WORD).list.join(" ")
+    plain = phrases.str.normalize("NFKC").str.to_lowercase().str.replace_many(["ß", "\u00ad"], ["ss", ""])
+    return plain.str.extract_all(WORD).list.join(" ")
+
+
+def _space_out(chunks: pl.Series) -> pl.Series:
+    """Put spaces between the words of scripts that are written without them."""
+    places = chunks.str.contains(_UNSPACED).arg_true()
+    if places.is_empty():
+        return chunks
+    from icu4py.breakers import WordBreaker
+
+    spaced = [" ".join(WordBreaker(chunk, "und")) for chunk in chunks.gather(places).str.normalize("NFKC")]
+    return chunks.clone().scatter(places, spaced)

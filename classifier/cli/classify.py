@@ -1,0 +1,67 @@
+"""``kbclassify classify``."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import classifier
+import kbindex
+from classifier.cli import methods
+from classifier.cli.index import OptionalLocation
+
+
+def classify(
+    documents: Annotated[list[Path] | None, Argument(help="Files and folders of documents.")] = None,
+    classes: Annotated[Path | None, Option(help="The classes: a table, SKOS, or a list of names.")] = None,
+    location: OptionalLocation = None,
+    labelled: Annotated[Path | None, Option(help="Known labels to learn from: id,label rows.")] = None,
+    method: methods.Name = methods.MethodName.jointmc,
+    top_k: Annotated[int | None, Option(min=1, help="Give each document its N best labels.")] = None,
+    min_score: Annotated[float | None, Option(min=0, help="Keep labels with at least this score.")] = None,
+    min_fraction: Annotated[
+        float | None,
+        Option(min=0, max=1, help="Keep labels with this fraction of the document's best score."),
+    ] = None,
+    output: Annotated[Path | None, Option(help="Write to a .jsonl or .csv file.")] = None,
+    source_language: methods.SourceLanguage = None,
+    target_language: methods.TargetLanguage = None,
+    topics: methods.Topics = None,
+    class_count: Annotated[
+        int | None, Option(min=1, help="jointmc, names: documents per class and language.")
+    ] = None,
+    class_score: Annotated[
+        float | None, Option(min=0, help="jointmc, names: a class's lowest score.")
+    ] = None,
+    class_fraction: Annotated[
+        float | None, Option(min=0, max=1, help="jointmc, names: the same, as a fraction of its best.")
+    ] = None,
+) -> None:
+    """Label documents, with the evidence for each label.
+
+    With --index alone, its documents are classified. With DOCUMENTS too, they are added to it and classified.
+    """
+    if not documents and not location:
+        raise kbindex.UserError("there is nothing to classify; name some documents, or an --index")
+    if not classes:
+        raise kbindex.UserError("there are no classes to sort into; give --classes FILE")
+    classifier.check_output(output, *documents or (), classes, labelled, location)
+    settings = methods.method(
+        method,
+        source_language=source_language,
+        target_language=target_language,
+        topics=topics,
+        class_cutoff=methods.cutoff(class_count, class_score, class_fraction),
+    )
+    taxonomy = classifier.read_taxonomy(classes)
+    labels = classifier.read_labels(labelled, taxonomy) if labelled else None
+    corpus = kbindex.read_documents(*documents) if documents else None
+    cutoff = methods.cutoff(None, min_score, min_fraction)
+
+    kept = location and nullcontext(kbindex.open_index(location, create=bool(documents)))
+    with kept or kbindex.temporary_index() as index:
+        first_place = index.add(corpus).first_place if corpus else 0
+        fitted = classifier.fit(index, taxonomy, labels, method=settings, top_k=top_k)
+        found = classifier.predict_indexed(fitted, top_k=top_k, cutoff=cutoff, first_place=first_place)
+        classifier.write_predictions(found, output)

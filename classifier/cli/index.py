@@ -1,0 +1,49 @@
+"""``kbclassify index``: keep documents, to classify and search them again without reading them again."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import kbindex
+
+app = typer.Typer(help="Add documents to an index, remove them, or count them.", no_args_is_help=True)
+
+INDEX_HELP = "The index: a local folder."
+Location = Annotated[str, Option("--index", metavar="LOCATION", help=INDEX_HELP)]
+OptionalLocation = Annotated[str | None, Option("--index", metavar="LOCATION", help=INDEX_HELP)]
+
+
+@app.command()
+def add(
+    documents: Annotated[list[Path], Argument(help="Files and folders of documents.")], location: Location
+) -> None:
+    """Add documents, making the index if need be. An id that is already there is replaced."""
+    corpus = kbindex.read_documents(*documents)
+    added = kbindex.open_index(location, create=True).add(corpus)
+    typer.echo(f"Added {added.count - added.replaced:,} documents and replaced {added.replaced:,}.", err=True)
+
+
+@app.command()
+def remove(ids: Annotated[list[str], Argument(help="Ids of documents.")], location: Location) -> None:
+    """Remove documents."""
+    removed = kbindex.open_index(location).remove(ids)
+    typer.echo(f"Removed {removed:,} documents.", err=True)
+    if missing := len(set(ids)) - removed:
+        raise kbindex.UserError(f"{location}: {missing:,} of these ids were not there; check their spelling")
+
+
+@app.command()
+def status(
+    location: Location, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False
+) -> None:
+    """Count the documents in each language."""
+    languages = kbindex.open_index(location).status()
+    if as_json:
+        print(json.dumps({"documents": sum(languages.values()), "languages": languages}))
+        return
+    print(f"{sum(languages.values()):,} documents")
+    for language, count in languages.items():
+        print(f"  {language}  {count:,}")

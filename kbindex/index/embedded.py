@@ -1,0 +1,207 @@
+"""The index that needs no server: a folder of segments, and a manifest that says which of them count.
+
+A write makes new segments and then replaces the manifest in one step, so an interrupted one changes nothing.
+"""
+
+import hashlib
+import shutil
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import orjson
+import polars as pl
+from filelock import FileLock
+
+from kbindex.arrays import Ints
+from kbindex.corpus.document import Document
+from kbindex.errors import UserError
+from kbindex.index.batch import SCHEMA, Batch, documents_of, tables, tokens_of
+from kbindex.index.cutoff import Cutoff
+from kbindex.index.interface import HITS, Added, Queries
+from kbindex.index.segment import Segment
+from kbindex.kb.lexicon import Lexicon
+from kbindex.parallel import in_parallel
+from kbindex.progress import track
+from kbindex.storage import replacing
+from kbindex.text import analysis
+from kbindex.text.tokens import Tokens
+from kbindex.vocabulary import Vocabulary
+
+FORMAT = 1
+MANIFEST = "kbclassify-index.json"
+
+SMALL_SEGMENT = 1_000_000
+"""Neighbouring segments with fewer tokens than this between them are joined, so that adding documents one
+at a time does not make reading slow."""
+
+
+class EmbeddedIndex:
+    """An `Index` in a local folder. It reads the state that it last opened or wrote."""
+
+    def __init__(self, folder: Path, lexicon: Lexicon, create: bool = False) -> None:
+        self.folder = folder
+        self.lexicon = lexicon
+        if not (folder / MANIFEST).exists():
+            self._create(create)
+        self._read_manifest()
+
+    @property
+    def cache(self) -> Path:
+        names = [segment.folder.name for segment in self._segments]
+        state = repr((names, self.lexicon.fingerprint, analysis.VERSION))
+        return self.folder / "cache" / hashlib.sha256(state.encode()).hexdigest()[:16]
+
+    def add(self, documents: Iterable[Document]) -> Added:
+        with self._writing():
+            first_place = self._next_place
+            read = tables(track(documents, "Indexing", "documents"), first_place)
+            written = list(in_parallel(self._write_segment, read))
+            count = sum(segment.size for segment in written)
+            self._segments += written
+            self._next_place += count
+            replaced = self._delete(~pl.col("id").is_last_distinct())
+        return Added(count, replaced, first_place)
+
+    def remove(self, ids: Collection[str]) -> int:
+        with self._writing():
+            return self._delete(pl.col("id").is_in(list(ids)))
+
+    def status(self) -> Mapping[str, int]:
+        sizes: Counter[str] = Counter()
+        for segment in self._segments:
+            sizes[segment.language] += segment.size
+        return dict(sorted(sizes.items()))
+
+    def ids(self) -> pl.DataFrame:
+        with self._reading():
+            return self._table().select("place", "id", "language").sort("place").collect()
+
+    def documents(self, places: Ints) -> list[Document]:
+        with self._reading():
+            chosen = self._table().filter(pl.col("place").is_in(places.tolist()))
+            return documents_of(chosen.sort("place").collect())
+
+    def batches(self, language: str, places: Ints | None = None) -> Iterator[Batch]:
+        segments = [segment for segment in self._segments if segment.language == language]
+        with self._reading():
+            for batch in in_parallel(lambda segment: segment.batch(self.lexicon), segments):
+                rows = np.flatnonzero(np.isin(batch.places, batch.places if places is None else places))
+                if len(rows):
+                    yield batch if len(rows) == len(batch) else batch.take(rows)
+
+    def frequencies(self, language: str, terms: Vocabulary) -> Ints:
+        total = np.zeros(len(terms), np.int64)
+        for batch in self.batches(language):
+            own = np.bincount(batch.terms.counts().indices, minlength=len(batch.terms.vocabulary))
+            total += np.append(own, 0)[batch.terms.vocabulary.find(terms.strings)]
+        return total
+
+    def search(self, queries: Queries, cutoff: Cutoff) -> pl.DataFrame:
+        def hits(batch: Batch) -> pl.DataFrame:
+            scores = queries.scores(batch.terms).tocoo()
+            pairs = pl.DataFrame([scores.col, batch.places[scores.row], scores.data], HITS, orient="col")
+            return cutoff.apply(pairs, "query", "place")
+
+        # What a batch's own cutoff drops, that of the whole index would drop too.
+        found = [HITS.to_frame(), *in_parallel(hits, self.batches(queries.language))]
+        return cutoff.apply(pl.concat(found), "query", "place")
+
+    def _table(self) -> pl.LazyFrame:
+        return pl.concat([SCHEMA.to_frame().lazy(), *(segment.documents() for segment in self._segments)])
+
+    def _write_segment(self, table: pl.DataFrame) -> Segment:
+        segment = Segment.write(self.folder / "segments", table, tokens_of(table))
+        segment.batch(self.lexicon)  # fills the cache of terms, so that the first search is quick
+        return segment
+
+    def _delete(self, condition: pl.Expr) -> int:
+        """Rewrite the segments that hold such documents, so that their text is really gone."""
+        doomed = self.ids().filter(condition)
+        if len(doomed):
+            rewritten = (self._rewrite([segment], doomed["place"]) for segment in self._segments)
+            self._segments = [segment for segment in rewritten if segment]
+        return len(doomed)
+
+    def _join_small_segments(self) -> None:
+        runs: list[list[Segment]] = []
+        room = 0
+        for segment in sorted(self._segments, key=lambda segment: segment.language):
+            size = len(segment.tokens().ids)
+            if not runs or runs[-1][0].language != segment.language or size > room:
+                runs.append([])
+                room = SMALL_SEGMENT
+            runs[-1].append(segment)
+            room -= size
+        nothing = pl.Series([], dtype=pl.Int64)
+        self._segments = [joined for run in runs if (joined := self._rewrite(run, nothing))]
+
+    def _rewrite(self, run: list[Segment], without: pl.Series) -> Segment | None:
+        """One segment with the run's documents but those at some places; none if that leaves nothing."""
+        documents = pl.concat([segment.documents() for segment in run])
+        places = documents.select("place").collect()["place"]
+        rows = np.flatnonzero(~np.isin(places.to_numpy(), without.to_numpy()))
+        if len(run) == 1 and len(rows) == len(places):
+            return run[0]
+        if not len(rows):
+            return None
+        tokens = Tokens.concatenate([segment.tokens() for segment in run]).take(rows)
+        return Segment.write(self.folder / "segments", documents.collect()[rows], tokens)
+
+    def _create(self, allowed: bool) -> None:
+        if not allowed:
+            raise UserError(f"{self.folder}: no index here; make one with 'kbclassify index add'")
+        if self.folder.exists() and (self.folder.is_file() or any(self.folder.glob("[!.]*"))):
+            raise UserError(f"{self.folder}: holds other files; name a new or empty folder for the index")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / ".lock"):
+            if not (self.folder / MANIFEST).exists():
+                self._segments, self._next_place = [], 0
+                self._write_manifest()
+
+    def _read_manifest(self) -> None:
+        path = self.folder / MANIFEST
+        try:
+            manifest = orjson.loads(path.read_bytes())
+            if manifest["format"] > FORMAT:
+                raise UserError(f"{self.folder}: made by a newer kbclassify; upgrade to open it")
+            self._next_place: int = manifest["next_place"]
+            self._segments: list[Segment] = [
+                Segment(self.folder / "segments" / name, language, size)
+                for name, language, size in manifest["segments"]
+            ]
+        except (ValueError, KeyError, TypeError):
+            raise UserError(
+                f"{path}: damaged; restore it, or index the documents into a new folder"
+            ) from None
+
+    def _write_manifest(self) -> None:
+        segments = [(segment.folder.name, segment.language, segment.size) for segment in self._segments]
+        manifest = {"format": FORMAT, "next_place": self._next_place, "segments": segments}
+        with replacing(self.folder / MANIFEST) as draft:
+            draft.write_bytes(orjson.dumps(manifest))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One writer at a time, starting from the latest state. Nothing counts unless the block completes."""
+        with FileLock(self.folder / ".lock"):
+            self._read_manifest()
+            try:
+                yield
+                self._join_small_segments()
+                self._write_manifest()
+            finally:
+                self._read_manifest()
+                in_use = {self.cache, *(segment.folder for segment in self._segments)}
+                for unused in {*self.folder.glob("segments/*"), *self.folder.glob("cache/*")} - in_use:
+                    shutil.rmtree(unused, ignore_errors=True)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError as error:
+            problem = "changed by another program while being read, or damaged"
+            raise UserError(f"{self.folder}: {problem}; run the command again") from error

@@ -1,0 +1,52 @@
+"""One batch of an embedded index, as a folder that never changes once written."""
+
+import shutil
+import uuid
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+
+from kbindex.index.batch import Batch
+from kbindex.kb.lexicon import Lexicon
+from kbindex.storage import Arrays, cached_arrays, load_arrays, replacing, save_arrays
+from kbindex.text import analysis
+from kbindex.text.terms import Terms
+from kbindex.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Segment:
+    folder: Path
+    language: str
+    size: int
+
+    @classmethod
+    def write(cls, parent: Path, table: pl.DataFrame, tokens: Tokens) -> Self:
+        folder = parent / uuid.uuid4().hex
+        with replacing(folder) as draft:
+            save_arrays(draft / "tokens", vars(tokens))
+            table.write_parquet(draft / "documents.parquet", compression="lz4", row_group_size=512)
+        return cls(folder, table["language"][0], len(table))
+
+    def documents(self) -> pl.LazyFrame:
+        return pl.scan_parquet(self.folder / "documents.parquet", glob=False, hive_partitioning=False)
+
+    def tokens(self) -> Tokens:
+        return Tokens(**load_arrays(self.folder / "tokens"))
+
+    def batch(self, lexicon: Lexicon) -> Batch:
+        """The documents with their terms, which are cached for the latest knowledge base."""
+        tokens = self.tokens()
+        folder = self.folder / f"terms-{analysis.VERSION}-{lexicon.fingerprint}"
+
+        def analyse() -> Arrays:
+            for stale in set(self.folder.glob("terms-*")) - {folder}:
+                shutil.rmtree(stale, ignore_errors=True)
+            terms = analysis.analyser(lexicon, self.language).analyse(tokens)
+            return {
+                field.name: getattr(terms, field.name) for field in fields(terms) if field.name != "tokens"
+            }
+
+        return Batch(self.language, self.documents(), Terms(tokens, **cached_arrays(folder, analyse)))

@@ -1,0 +1,166 @@
+"""From tokens to terms: lemmas, the parts of compounds, and the knowledge base's multiwords."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import polars as pl
+
+from kbindex.arrays import Floats, Ints, Mask, best_columns, bounds_of, ranges, selector
+from kbindex.kb.lexicon import Lexicon
+from kbindex.storage import Arrays, cached_arrays
+from kbindex.text.compounds import LINKS, split_compound
+from kbindex.text.lemmas import inflections, stem
+from kbindex.text.phrases import Phrases
+from kbindex.text.stopwords import stopwords
+from kbindex.text.terms import Terms
+from kbindex.text.tokens import Tokens, fold, tokenise
+from kbindex.vocabulary import Vocabulary
+
+VERSION = 1
+"""Part of the key of every cache of terms. Raise it when the same text gives other terms."""
+
+SHORTEST_STEM = 5
+"""An unknown word takes the known lemma with the same stem. Shorter stems join unrelated words."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analyser:
+    """Finds the terms of one language. Get one from `analyser`."""
+
+    lexicon: Lexicon
+    language: str
+
+    def analyse(self, tokens: Tokens) -> Terms:
+        words = fold(tokens.words.strings)
+        distinct = Vocabulary.of(words)
+        ids = distinct.find(words)[tokens.ids]
+        stems = stem(distinct.strings, self.language)
+
+        own_terms = self._word_terms(distinct.strings, stems)
+        sizes = own_terms.list.len().to_numpy().astype(np.int32)
+        content = np.flatnonzero(self._is_content(tokens, words))
+        repeats = sizes[ids[content]]
+        spelling = own_terms.explode().drop_nulls()
+
+        multiwords = self._phrases.find(stems, ids)
+        used, which = np.unique(multiwords.phrases, return_inverse=True)
+        phrase_terms = self._tables["multiwords"]["lemma"].gather(used)
+
+        vocabulary = Vocabulary.of(pl.concat([spelling, phrase_terms]))
+        word_ids = vocabulary.find(spelling)[ranges(bounds_of(sizes)[ids[content]], repeats)]
+        starts = np.concatenate([np.repeat(content, repeats), multiwords.starts]).astype(np.int32)
+        lengths = np.concatenate([np.ones(len(word_ids), np.uint8), multiwords.lengths.astype(np.uint8)])
+        order = np.argsort(starts, kind="stable")
+        term_ids = np.concatenate([word_ids, vocabulary.find(phrase_terms)[which]])
+        return Terms(tokens, vocabulary, term_ids[order], starts[order], lengths[order])
+
+    def analyse_texts(self, texts: pl.Series | list[str]) -> Terms:
+        return self.analyse(tokenise(pl.Series(texts, dtype=pl.String)))
+
+    def _is_content(self, tokens: Tokens, words: pl.Series) -> Mask:
+        """Which tokens count: not punctuation, numbers, single letters or function words."""
+        spelt = tokens.words.strings
+        is_word = words.str.contains(r"\p{L}") & ~words.str.contains(r"^\p{Ll}$")
+        is_function = words.is_in(list(stopwords(self.language))).to_numpy()
+        is_capitals = (spelt.str.contains(r"^\p{Lu}+$")).to_numpy()[tokens.ids]
+        # "UN" and "IT" are names, unless they stand in a heading set in capitals.
+        is_acronym = is_capitals & ~np.roll(is_capitals, 1) & ~np.roll(is_capitals, -1)
+        content: Mask = is_word.to_numpy()[tokens.ids] & (~is_function[tokens.ids] | is_acronym)
+        return content
+
+    def _word_terms(self, words: pl.Series, stems: pl.Series) -> pl.Series:
+        """For each word a list: its lemma, then its parts if it is an unknown compound."""
+        lemmas = self._lemmatise(words, stems)
+        if self.language not in LINKS:
+            return lemmas.reshape((len(lemmas), 1)).arr.to_list()
+        unknown = (self.lexicon.lemmas(self.language).find(lemmas) < 0).tolist()
+        known = self._known_forms
+        terms = [
+            " ".join([lemma, *split_compound(lemma, known, self.language)]) if is_unknown else lemma
+            for lemma, is_unknown in zip(lemmas.to_list(), unknown, strict=True)
+        ]
+        return pl.Series(terms, dtype=pl.String).str.split(" ")
+
+    def _lemmatise(self, words: pl.Series, stems: pl.Series) -> pl.Series:
+        """The dictionary's lemma, unless the knowledge base knows better."""
+        known = self.lexicon.lemmas(self.language)
+        lemmas = inflections(self.language).lemmatise(words)
+        word_rows, lemma_rows = known.find(words), known.find(lemmas)
+        noun_weights: Floats = np.append(self._tables["noun_weights"], -1)
+        # "Graphics" and "building" are nouns in their own right; "games" is not.
+        is_itself = (noun_weights[word_rows] > noun_weights[lemma_rows]) | words.is_in(
+            list(stopwords(self.language))
+        ).to_numpy()
+        lemmas = words.zip_with(pl.Series(is_itself), lemmas)
+        by_stem = self._tables["stems"].find(stems)
+        by_stem[(word_rows >= 0) | (lemma_rows >= 0)] = -1
+        relatives: pl.Series = self._tables["stem_lemmas"]["lemma"].gather(
+            pl.Series(by_stem).replace(-1, None)
+        )
+        return relatives.fill_null(lemmas)
+
+    @cached_property
+    def _known_forms(self) -> dict[str, str]:
+        forms = self._tables["parts"]
+        return dict(zip(forms["form"].to_list(), forms["lemma"].to_list(), strict=True))
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        return Phrases(self._tables["words"], self._tables["edges"], self._tables["endings"])
+
+    @cached_property
+    def _tables(self) -> Arrays:
+        return cached_arrays(self.lexicon.cache / f"analysis-{VERSION}" / self.language, self._build_tables)
+
+    def _build_tables(self) -> Arrays:
+        senses = self.lexicon.senses(self.language)
+        noun_weights = senses @ (self.lexicon.pos == ord("n")).astype(np.float32)
+        lemmas = pl.DataFrame({"lemma": self.lexicon.lemmas(self.language).strings, "noun": noun_weights})
+        lemmas = lemmas.sort("noun", descending=True, maintain_order=True)
+        is_multiword = pl.col("lemma").str.contains(" ", literal=True)
+        words = lemmas.filter(~is_multiword)["lemma"]
+        by_stem = (
+            pl.DataFrame({"stem": stem(words, self.language), "lemma": words})
+            .filter(pl.col("stem").is_first_distinct() & (pl.col("stem").str.len_chars() >= SHORTEST_STEM))
+            .sort("stem")
+        )
+        return {
+            "noun_weights": noun_weights,
+            "stems": Vocabulary(by_stem["stem"]),
+            "stem_lemmas": by_stem.select("lemma"),
+            "parts": self._compound_parts(words),
+            **self._multiwords(lemmas.filter(is_multiword & (pl.col("noun") > 0))["lemma"]),
+        }
+
+    def _compound_parts(self, lemmas: pl.Series) -> pl.DataFrame:
+        """The forms that may be part of a compound, with their lemmas."""
+        forms = pl.DataFrame({"form": lemmas, "lemma": lemmas})
+        if self.language not in LINKS:
+            return forms.clear()
+        inflected = inflections(self.language)
+        table = pl.DataFrame({"form": inflected.forms.strings, "lemma": inflected.table["lemma"]})
+        forms = pl.concat([forms, table.join(forms, on="lemma", how="semi")])
+        form = pl.col("form")
+        return forms.filter(form.is_first_distinct() & ~form.is_in(list(stopwords(self.language))))
+
+    def _multiwords(self, lemmas: pl.Series) -> Arrays:
+        """Multiword nouns as phrases of stems. "The city" would match by chance, so none may start or
+        end with a function word; of those with the same stems, the first is kept."""
+        function_words = list(stopwords(self.language))
+        words = pl.col("lemma").str.split(" ")
+        table = lemmas.to_frame("lemma").filter(
+            ~words.list.first().is_in(function_words) & ~words.list.last().is_in(function_words),
+            words.list.len() <= np.iinfo(np.uint8).max,
+        )
+        split = table["lemma"].str.split(" ")
+        lengths: Ints = split.list.len().to_numpy().astype(np.int32)
+        phrases = Phrases.of(stem(split.explode().drop_nulls(), self.language), lengths)
+        endings = selector(best_columns(phrases.endings), len(table))
+        return {"multiwords": table, "words": phrases.words, "edges": phrases.edges, "endings": endings}
+
+
+@lru_cache(maxsize=64)
+def analyser(lexicon: Lexicon, language: str) -> Analyser:
+    """The shared analyser for a language, whose tables are loaded once."""
+    return Analyser(lexicon, language)

@@ -1,0 +1,63 @@
+"""Base forms of folded words, for whole vocabularies at once."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+
+import polars as pl
+import Stemmer
+
+from kbindex.home import home
+from kbindex.storage import Arrays, cached_arrays
+from kbindex.text.tokens import fold
+from kbindex.vocabulary import Vocabulary
+
+_SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+
+
+@dataclass(frozen=True, eq=False)
+class Inflections:
+    """The lemma of each inflected form of a language."""
+
+    forms: Vocabulary
+    table: pl.DataFrame
+
+    def lemmatise(self, words: pl.Series) -> pl.Series:
+        """Each word's lemma; a word that is not listed is its own."""
+        places = pl.Series(self.forms.find(words)).replace(-1, None)
+        return self.table["lemma"].gather(places).fill_null(words)
+
+
+@cache
+def inflections(language: str) -> Inflections:
+    """simplemma's dictionary. It takes a second to unpack, so it is kept as arrays."""
+    folder = home() / "cache" / f"simplemma-{version('simplemma')}" / language
+    return Inflections(**cached_arrays(folder, lambda: _unpack(language)))
+
+
+def _unpack(language: str) -> Arrays:
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = _SIMPLEMMA_CODES.get(language, language)
+    dictionary = dict(DefaultDictionaryFactory().get_dictionary(code)) if code in SUPPORTED_LANGUAGES else {}
+    forms, lemmas = (pl.Series(list(side), dtype=pl.String) for side in (dictionary, dictionary.values()))
+    # Where forms differ only in case, the common noun wins: German capitalises it, other languages do not.
+    is_lower = forms == forms.str.to_lowercase()
+    table = (
+        pl.DataFrame({"form": fold(forms), "lemma": fold(lemmas), "loses": is_lower == (language == "de")})
+        .filter(~pl.col("form", "lemma").str.contains("^$| ").pipe(pl.any_horizontal))
+        .sort("form", "loses", "lemma")
+        .filter(pl.col("form").is_first_distinct() & (pl.col("form") != pl.col("lemma")))
+    )
+    return {"forms": Vocabulary(table["form"]), "table": table.select("lemma")}
+
+
+def stem(words: pl.Series, language: str) -> pl.Series:
+    """Snowball stems without accents; the words themselves where the language has no stemmer."""
+    try:
+        stemmer = Stemmer.Stemmer(language, 0)
+    except KeyError:
+        return words
+    stems = pl.Series(stemmer.stemWords(words.to_list()), dtype=pl.String)
+    return stems.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")

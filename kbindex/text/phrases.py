@@ -1,0 +1,71 @@
+"""Find many phrases in many texts at once."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from kbindex.arrays import Ints, bounds_of, locate, matrix
+from kbindex.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    starts: Ints
+    lengths: Ints
+    phrases: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Phrases:
+    """A trie held in arrays, which all positions of a text walk together, one word per step.
+
+    Node ``i`` below ``len(words)`` is word ``i`` at the start of a phrase. Edge ``j`` leads to node
+    ``len(words) + j``.
+    """
+
+    words: Vocabulary
+    edges: Ints
+    """Sorted keys ``node * len(words) + word``."""
+    endings: sparse.csr_array
+    """Nodes × phrases: the phrases that end at each node."""
+
+    @classmethod
+    def of(cls, spelling: pl.Series, lengths: Ints) -> Self:
+        """Phrases of these lengths, whose words stand end to end in `spelling`."""
+        words = Vocabulary.of(spelling)
+        ids, starts = words.find(spelling), bounds_of(lengths)[:-1]
+        phrases = np.flatnonzero(lengths)
+        nodes = ids[starts[phrases]].astype(np.int64)
+        edges = np.zeros(0, np.int64)
+        for depth in range(1, lengths.max(initial=0)):
+            longer = lengths[phrases] > depth
+            keys = nodes[longer] * len(words) + ids[starts[phrases[longer]] + depth]
+            level, places = np.unique(keys, return_inverse=True)
+            nodes[longer] = len(words) + len(edges) + places
+            edges = np.concatenate([edges, level])
+        return cls(words, edges, matrix(nodes, phrases, (len(words) + len(edges), len(lengths))))
+
+    def find(self, spelling: pl.Series, ids: Ints) -> Matches:
+        """Every occurrence, overlaps included, in the text whose tokens are ``spelling[ids]``."""
+        size = len(self.words)
+        text = np.append(self.words.find(spelling)[ids], -1)
+        goes_on = np.zeros(size + 1, bool)  # the extra place answers for -1
+        goes_on[self.edges % max(size, 1)] = True
+        starts = np.flatnonzero(text >= 0)
+        nodes = text[starts].astype(np.int64)
+        ends_phrase = np.diff(self.endings.indptr) > 0
+        found = [(starts[:0], starts[:0], starts[:0])]
+        length = 1
+        while len(starts):
+            ended = ends_phrase[nodes]
+            hits = self.endings[nodes[ended]].tocoo()
+            found.append((starts[ended][hits.row], np.full(hits.nnz, length), hits.col))
+            alive = goes_on[text[starts + length]]
+            starts, nodes = starts[alive], nodes[alive]
+            edges = locate(self.edges, nodes * size + text[starts + length])
+            starts, nodes = starts[edges >= 0], size + edges[edges >= 0]
+            length += 1
+        return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
