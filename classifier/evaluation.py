@@ -14,6 +14,7 @@ from classifier.label_files import match_classes, match_documents
 from classifier.labels import Labels
 from classifier.predictions import Prediction
 from classifier.taxonomy.classes import Class, Taxonomy
+from classifier.views import roll_up, roll_up_labels
 from kbindex.corpus.reports import counted
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED
@@ -85,14 +86,22 @@ def evaluate(
     top_k: int | None = None,
     at: Sequence[int] = RANKS,
     taxonomy: Taxonomy | None = None,
+    level: int | None = None,
 ) -> Evaluation:
     """Score predictions against the fully labelled documents of `gold`.
 
     `top_k` scores only each document's first labels, and `at` lists the k of P@k, F1@k and nDCG@k.
     Gold labels may be ids or names: those of `taxonomy`, or else those that the predictions show.
+    With a `level` of `taxonomy`, both sides are first rolled up to it.
     """
     if min((*at, 1 if top_k is None else top_k)) < 1:
         raise UserError("--top-k and --at count labels; give numbers from 1 up")
+    if level is not None:
+        if taxonomy is None:
+            raise UserError("--level needs the hierarchy of the classes; give --classes too")
+        predictions = roll_up(predictions, taxonomy, level)
+        gold = roll_up_labels(match_classes(gold, taxonomy, "gold labels"), taxonomy, level)
+        taxonomy = Taxonomy(taxonomy.classes + taxonomy.groups)
     found: dict[str, _Case] = {}
     given: set[str] = set()
     names: dict[str, str] = {}

@@ -27,8 +27,12 @@ def evaluate(
     ] = None,
     all_classes: Annotated[bool, Option("--all-classes", help="List every class in the table.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
+    level: inputs.Level = None,
     id_column: inputs.IdColumn = None,
     label_column: inputs.LabelColumn = None,
+    class_id_column: inputs.ClassIdColumn = None,
+    class_name_column: inputs.ClassNameColumn = None,
+    class_parent_column: inputs.ClassParentColumn = None,
 ) -> None:
     """Score predictions against gold labels.
 
@@ -41,7 +45,8 @@ def evaluate(
         classifier.read_labels(gold, columns=inputs.columns(id_column, label=label_column)),
         top_k,
         at or RANKS,
-        classifier.read_taxonomy(classes) if classes else None,
+        classes and inputs.taxonomy(classes, None, class_id_column, class_name_column, class_parent_column),
+        level,
     )
     if as_json:
         print(json.dumps(asdict(result), indent=2))

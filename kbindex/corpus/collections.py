@@ -135,10 +135,12 @@ def _numbered(file: File) -> Iterator[str]:
 
 def _require(file: File, fields: list[str], columns: Columns, purpose: Purpose) -> None:
     roles = columns.roles(fields)
-    for role in columns.named:
-        if len(roles[role]) < len(columns.named[role]) and (role != "label" or purpose == "label"):
-            names = ", ".join(map(repr, columns.named[role]))
-            raise file.error(f"has no column {names}; its columns are {_listed(fields)}")
+    keys = set(map(column_key, fields))
+    for role, names in columns.named.items():
+        # The options that name the documents' columns need not fit a separate file of labels.
+        absent = [name for name in names if column_key(name) not in keys]
+        if absent and (role == "label") == (purpose == "label"):
+            raise file.error(f"has no column {absent[0]!r}; its columns are {_listed(fields)}")
     has_text = roles["text"] or roles["title"]
     if purpose == "label" and not (roles["id"] or has_text):
         raise _missing(file, "id", fields)

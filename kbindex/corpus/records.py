@@ -69,7 +69,7 @@ class Columns:
         for role, ranks in _RANKS.items():
             usual = sorted((field for field in free if keys[field] in ranks), key=lambda f: ranks[keys[f]])
             named = [f for name in self.named.get(role, ()) for f in keys if keys[f] == column_key(name)]
-            roles[role] = named if role in self.named else usual[:1]
+            roles[role] = named or usual[:1]
         if not (roles["text"] or roles["title"]) and [keys[field] for field in roles["id"]] == ["document"]:
             roles["text"] = [] if roles["label"] else roles.pop("id")  # beside a label, it names the document
         return {"id": []} | roles
