@@ -8,13 +8,14 @@ from typer import Argument, Option
 
 import classifier
 import kbindex
-from classifier.cli import methods
+from classifier.cli import inputs, methods
 from classifier.cli.index import OptionalLocation
 
 
 def classify(
-    documents: Annotated[list[Path] | None, Argument(help="Files and folders of documents.")] = None,
+    documents: Annotated[list[Path] | None, Argument(help=inputs.DOCUMENTS_HELP)] = None,
     classes: Annotated[Path | None, Option(help="The classes: a table, SKOS, or a list of names.")] = None,
+    names: inputs.ClassNames = None,
     location: OptionalLocation = None,
     labelled: Annotated[Path | None, Option(help="Known labels to learn from: id,label rows.")] = None,
     method: methods.Name = methods.MethodName.jointmc,
@@ -25,6 +26,8 @@ def classify(
         Option(min=0, max=1, help="Keep labels with this fraction of the document's best score."),
     ] = None,
     output: Annotated[Path | None, Option(help="Write to a .jsonl or .csv file.")] = None,
+    level: inputs.Level = None,
+    label_language: inputs.LabelLanguage = None,
     source_language: methods.SourceLanguage = None,
     target_language: methods.TargetLanguage = None,
     topics: methods.Topics = None,
@@ -37,6 +40,15 @@ def classify(
     class_fraction: Annotated[
         float | None, Option(min=0, max=1, help="jointmc, names: the same, as a fraction of its best.")
     ] = None,
+    id_column: inputs.IdColumn = None,
+    title_column: inputs.TitleColumn = None,
+    text_column: inputs.TextColumn = None,
+    language_column: inputs.LanguageColumn = None,
+    label_column: inputs.LabelColumn = None,
+    format: inputs.Format = None,
+    class_id_column: inputs.ClassIdColumn = None,
+    class_name_column: inputs.ClassNameColumn = None,
+    class_parent_column: inputs.ClassParentColumn = None,
 ) -> None:
     """Label documents, with the evidence for each label.
 
@@ -44,8 +56,6 @@ def classify(
     """
     if not documents and not location:
         raise kbindex.UserError("there is nothing to classify; name some documents, or an --index")
-    if not classes:
-        raise kbindex.UserError("there are no classes to sort into; give --classes FILE")
     classifier.check_output(output, *documents or (), classes, labelled, location)
     settings = methods.method(
         method,
@@ -54,9 +64,11 @@ def classify(
         topics=topics,
         class_cutoff=methods.cutoff(class_count, class_score, class_fraction),
     )
-    taxonomy = classifier.read_taxonomy(classes)
-    labels = classifier.read_labels(labelled, taxonomy) if labelled else None
-    corpus = kbindex.read_documents(*documents) if documents else None
+    taxonomy = inputs.taxonomy(classes, names, class_id_column, class_name_column, class_parent_column)
+    view = inputs.view(taxonomy, level, label_language)
+    columns = inputs.columns(id_column, title_column, text_column, language_column, label_column)
+    labels = classifier.read_labels(labelled, taxonomy, columns) if labelled else None
+    corpus = kbindex.read_documents(*documents, columns=columns, format=format) if documents else None
     cutoff = methods.cutoff(None, min_score, min_fraction)
 
     kept = location and nullcontext(kbindex.open_index(location, create=bool(documents)))
@@ -64,4 +76,6 @@ def classify(
         first_place = index.add(corpus).first_place if corpus else 0
         fitted = classifier.fit(index, taxonomy, labels, method=settings, top_k=top_k)
         found = classifier.predict_indexed(fitted, top_k=top_k, cutoff=cutoff, first_place=first_place)
-        classifier.write_predictions(found, output)
+        classifier.write_predictions(view(found), output)
+    if corpus:
+        corpus.check()

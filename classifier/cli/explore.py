@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 import classifier
 import kbindex
-from classifier.cli import methods
+from classifier.cli import inputs, methods
 from classifier.cli.index import Location, OptionalLocation
 
 if TYPE_CHECKING:
@@ -21,19 +21,23 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON Lines, as when the ou
 
 
 def classes(
-    file: Annotated[Path, Argument(help="The classes: a table, SKOS, or a list of names.")],
+    file: Annotated[Path | None, Argument(help="The classes: a table, SKOS, or a list of names.")] = None,
+    names: inputs.ClassNames = None,
     location: OptionalLocation = None,
     method: methods.Name = methods.MethodName.jointmc,
     source_language: methods.SourceLanguage = None,
     target_language: methods.TargetLanguage = None,
     topics: methods.Topics = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
+    class_id_column: inputs.ClassIdColumn = None,
+    class_name_column: inputs.ClassNameColumn = None,
+    class_parent_column: inputs.ClassParentColumn = None,
 ) -> None:
     """Show how each class is understood: its senses, and its terms in each language.
 
     With --index, the documents help to choose the senses, as they do when classifying.
     """
-    taxonomy = classifier.read_taxonomy(file)
+    taxonomy = inputs.taxonomy(file, names, class_id_column, class_name_column, class_parent_column)
     settings = methods.method(
         method, source_language=source_language, target_language=target_language, topics=topics
     )

@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 import kbindex
+from classifier.cli import inputs
 
 app = typer.Typer(help="Add documents to an index, remove them, or count them.", no_args_is_help=True)
 
@@ -18,12 +19,20 @@ OptionalLocation = Annotated[str | None, Option("--index", metavar="LOCATION", h
 
 @app.command()
 def add(
-    documents: Annotated[list[Path], Argument(help="Files and folders of documents.")], location: Location
+    documents: Annotated[list[Path], Argument(help=inputs.DOCUMENTS_HELP)],
+    location: Location,
+    id_column: inputs.IdColumn = None,
+    title_column: inputs.TitleColumn = None,
+    text_column: inputs.TextColumn = None,
+    language_column: inputs.LanguageColumn = None,
+    format: inputs.Format = None,
 ) -> None:
     """Add documents, making the index if need be. An id that is already there is replaced."""
-    corpus = kbindex.read_documents(*documents)
+    columns = inputs.columns(id_column, title_column, text_column, language_column)
+    corpus = kbindex.read_documents(*documents, columns=columns, format=format)
     added = kbindex.open_index(location, create=True).add(corpus)
     typer.echo(f"Added {added.count - added.replaced:,} documents and replaced {added.replaced:,}.", err=True)
+    corpus.check()
 
 
 @app.command()

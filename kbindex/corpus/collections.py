@@ -13,7 +13,7 @@ import orjson
 from kbindex.corpus.document import Document
 from kbindex.corpus.files import MAX_TEXT, MEGABYTE, File
 from kbindex.corpus.records import Columns, Record, labels_in, record_maker
-from kbindex.corpus.tables import Row, read_tables
+from kbindex.corpus.tables import Row, column_key, read_tables
 
 Purpose = Literal["text", "label"]
 """What the file is read for, and so must have."""
