@@ -76,12 +76,15 @@ def best_columns(values: sparse.csr_array) -> Ints:
     return np.where(columns < values.shape[1], columns, -1)
 
 
-def top_product(left: sparse.csr_array, right: sparse.csr_array, count: int) -> sparse.csr_array:
+def top_product(
+    left: sparse.csr_array, right: sparse.csr_array, count: int, threads: int = 1
+) -> sparse.csr_array:
     """The `count` largest positive entries in each row of a product, which is never held whole."""
     if not left.nnz or not right.nnz:
         return sparse.csr_array((left.shape[0], right.shape[1]), dtype=np.float32)
     factors = (sparse.csr_matrix(factor, dtype=np.float32) for factor in (left, right))
-    return sparse.csr_array(sp_matmul_topn(*factors, min(count, right.shape[1]), threshold=0.0))
+    count = min(count, right.shape[1])
+    return sparse.csr_array(sp_matmul_topn(*factors, count, threshold=0.0, n_threads=threads))
 
 
 def top_entries(values: sparse.csr_array, count: int) -> sparse.csr_array:

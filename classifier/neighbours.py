@@ -1,0 +1,133 @@
+"""The most similar rows: exactly for ordinary corpora, approximately for large ones."""
+
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kbindex.arrays import Floats, Ints, bounds_of, matrix, top_entries, top_product
+from kbindex.parallel import THREADS, in_parallel
+from kbindex.progress import track
+
+Vectors: TypeAlias = sparse.csr_array | NDArray[np.float32]
+"""Rows of length 1 or 0."""
+
+EXACT_PAIRS = 10**9
+"""Up to this many pairs of a row and a candidate, all are compared: about 32,000 documents."""
+BLOCK = 4096
+"""Rows searched at a time."""
+
+CELL = 256
+PROBES = 32
+"""Dense candidates are clustered into cells of about `CELL`, and a row searches its `PROBES` nearest cells.
+More of either gains recall and costs time."""
+MOST_CELLS = 4096
+"""Finding a row's cells compares it with every centre, so beyond this many the cells grow instead."""
+
+FEATURES = 32
+POSTINGS = 1000
+SHORTLIST = 5
+"""A sparse row's `FEATURES` weightiest features each bring the `POSTINGS` candidates in which they weigh
+most, and the best `SHORTLIST` × k of those are compared in full. More gains recall and costs time."""
+
+
+def nearest(
+    vectors: Vectors, k: int, candidates: Vectors | None = None, *, exact: bool | None = None
+) -> sparse.csr_array:
+    """Rows × candidates: each row's `k` largest cosines, or as many as are positive.
+
+    Without `candidates` the rows are compared with each other, and none is its own neighbour. The size of
+    the job decides whether the search is `exact`, unless you do. The same input gives the same result.
+
+    >>> nearest(np.array([[1, 0], [0.6, 0.8], [0, 1]], np.float32), 1).indices.tolist()
+    [1, 2, 1]
+    """
+    others = vectors if candidates is None else candidates
+    shape = vectors.shape[0], others.shape[0]
+    count = min(k + (candidates is None), shape[1])
+    if not shape[0] or count < 1 or not vectors.shape[1]:
+        return matrix([], [], shape)
+    if exact is None:
+        exact = shape[0] * shape[1] <= EXACT_PAIRS or min(shape) <= CELL * PROBES
+    search = _dense if isinstance(vectors, np.ndarray) else _sparse
+    found = search(vectors, others, count, exact)
+    if candidates is None:
+        found = top_entries(found - sparse.diags_array(found.diagonal()), k)
+    found.data.clip(max=1, out=found.data)  # rounding takes duplicates a little over
+    found.sort_indices()
+    return found
+
+
+def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exact: bool) -> sparse.csr_array:
+    postings = others.T.tocsr() if exact else top_entries(others.T.tocsr(), POSTINGS)
+
+    def search(block: sparse.csr_array) -> sparse.csr_array:
+        if exact:
+            return top_product(block, postings, count, THREADS)
+        pairs = top_product(top_entries(block, FEATURES), postings, SHORTLIST * count, THREADS).tocoo()
+        parts = np.array_split(np.arange(pairs.nnz), pairs.nnz // BLOCK + 1)
+        cosines = in_parallel(lambda part: (block[pairs.row[part]] * others[pairs.col[part]]).sum(1), parts)
+        return top_entries(matrix(pairs.row, pairs.col, pairs.shape, np.concatenate(list(cosines))), count)
+
+    starts = track(range(0, vectors.shape[0], BLOCK), "Finding neighbours", "blocks")
+    return sparse.vstack([search(vectors[start : start + BLOCK]) for start in starts], format="csr")
+
+
+def _dense(vectors: Floats, others: Floats, count: int, exact: bool) -> sparse.csr_array:
+    cosines, columns = (_compare_all if exact else _search_cells)(vectors, others, count)
+    rows, ranks = np.nonzero(cosines > 0)
+    return matrix(rows, columns[rows, ranks], (len(vectors), len(others)), cosines[rows, ranks])
+
+
+def _compare_all(vectors: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:
+    import faiss
+
+    found: tuple[Floats, Ints] = faiss.knn(vectors, others, count, faiss.METRIC_INNER_PRODUCT)
+    return found
+
+
+def _search_cells(vectors: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:
+    """An inverted file, searched cell by cell so that the work is matrix products."""
+    import faiss
+
+    best: Any = faiss.ResultHeap(len(vectors), count, keep_max=True)
+    asking, filled = np.flatnonzero(vectors.any(axis=1)), np.flatnonzero(others.any(axis=1))
+    if len(asking) and len(filled):
+        centres = _centres(others, filled)
+        probed = _compare_all(vectors, centres, min(PROBES, len(centres)))[1]
+        homes = probed if others is vectors else _compare_all(others, centres, 1)[1]
+        cells = zip(
+            _by_cell(asking, probed[asking], len(centres)),
+            _by_cell(filled, homes[filled, :1], len(centres)),
+            strict=True,
+        )
+        largest = 8 * len(filled) // len(centres)
+        for rows, members in track(cells, "Finding neighbours", "cells", len(centres)):
+            # Duplicates all fall into one cell. Dealing it out into hands keeps the work bounded.
+            hands = math.ceil(len(members) / largest)
+            for hand in range(hands):
+                some, among = rows[hand::hands], members[hand::hands]
+                for part in np.array_split(some, len(some) // (8 * BLOCK) + 1):
+                    cosines, places = _compare_all(vectors[part], others[among], min(count, len(among)))
+                    best.add_result_subset(part, cosines, among[places])
+    best.finalize()
+    return best.D, best.I
+
+
+def _centres(others: Floats, filled: Ints) -> Floats:
+    import faiss
+
+    cells = min(math.ceil(len(filled) / CELL), MOST_CELLS)
+    sample = np.random.default_rng(0).permutation(filled)[: 32 * cells]
+    means = faiss.Kmeans(others.shape[1], cells, niter=8, spherical=True, seed=0, min_points_per_centroid=1)
+    means.train(others[sample])
+    return np.asarray(means.centroids)
+
+
+def _by_cell(rows: Ints, cells: Ints, size: int) -> list[Ints]:
+    """For each cell, the rows that list it."""
+    order = np.argsort(cells.ravel().astype(np.uint16), kind="stable")
+    order //= cells.shape[1]
+    return np.split(rows.astype(np.int32)[order], bounds_of(np.bincount(cells.ravel(), minlength=size))[1:-1])
