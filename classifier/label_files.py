@@ -41,6 +41,8 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
             complete.setdefault(document.id, []).extend(labels)
     if not complete and not decided and blank:
         raise UserError(f"{path}: holds no labels; give a table with the columns id and label")
+    if not complete and not decided:
+        log.warning("%s: holds no labels", path)
     decided_on = {id for id, _ in decided}
     if unlabelled := [id for id in blank if id not in complete and id not in decided_on]:
         log.warning("%s: no label for %s, taken as unlabelled", path, counted(unlabelled, "document"))
@@ -107,7 +109,7 @@ def match_documents(labels: Labels, known: set[str]) -> Labels:
     files: dict[str, str | None] = {}
     for id in known:
         if file := re.fullmatch(r"((?:.*/)?([^/]+))(\.[A-Za-z]\w{1,7})", id):
-            for short in {file[1], file[2], file[2] + file[4]}:
+            for short in {file[1], file[2], file[2] + file[3]}:
                 files[short] = None if short in files else id
     return _mapped(labels, document=lambda id: id if id in known else files.get(id.replace("\\", "/")) or id)
 

@@ -218,7 +218,7 @@ def _prediction(file: File, place: str, record: Any) -> Prediction:
 
 
 def _read_rows(file: File) -> Iterator[Prediction]:
-    table = next(read_tables(file, lambda name: column_key(name) in CSV_COLUMNS))
+    table = read_tables(file, lambda name: column_key(name) in CSV_COLUMNS)[0]
     keys = [column_key(name) for name in table.header]
     if not {"id", "label"} <= set(keys):
         raise file.error("has no id and label columns; give a file that classify wrote")

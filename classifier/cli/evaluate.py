@@ -40,12 +40,13 @@ def evaluate(
     """
     from classifier.evaluation import RANKS
 
+    named = class_id_column, class_name_column, class_parent_column
     result = classifier.evaluate(
         classifier.read_predictions(predictions),
         classifier.read_labels(gold, columns=inputs.columns(id_column, label=label_column)),
         top_k,
         at or RANKS,
-        classes and inputs.taxonomy(classes, None, class_id_column, class_name_column, class_parent_column),
+        inputs.taxonomy(classes, None, *named) if classes else None,
         level,
     )
     if as_json:

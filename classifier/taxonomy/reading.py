@@ -13,9 +13,9 @@ from classifier.taxonomy.lookup import Lookup
 from classifier.taxonomy.skos import SYNTAXES, read_skos
 from classifier.taxonomy.table import ClassColumns, read_class_table
 from kbindex.corpus.files import STDIN, File
-from kbindex.corpus.folders import ARCHIVES, archive_files, folder_files
+from kbindex.corpus.folders import ARCHIVES, archive_files, as_id, folder_files
 from kbindex.corpus.reports import counted
-from kbindex.corpus.tables import TABLES, clean
+from kbindex.corpus.tables import TABLES
 from kbindex.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def read_taxonomy(path: Path | str, columns: ClassColumns | None = None) -> Taxo
 
 def named_classes(names: Iterable[str]) -> Taxonomy:
     """A flat taxonomy from names as people type them, one a line or one an option."""
-    return Taxonomy.of(name for text in names if (name := " ".join(clean(text).split())))
+    return Taxonomy.of(name for text in names if (name := " ".join(as_id(text).split())))
 
 
 def _read(file: File, columns: ClassColumns) -> Taxonomy:

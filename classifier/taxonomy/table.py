@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 
 from classifier.taxonomy.classes import Class, Taxonomy
 from kbindex.corpus.files import File
-from kbindex.corpus.tables import Row, Table, column_key, read_tables
+from kbindex.corpus.tables import URIS, Row, Table, column_key, read_tables
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED, language_code
 
@@ -17,7 +16,7 @@ USUAL_NAMES = {
     "id": "id uri class_id concept_id identifier code key qcode",
     "name": "label name preflabel pref_label preferred_label class_name class term descriptor category topic "
     "subject title bezeichnung klasse kategorie libelle nom classe categorie nome categoria nombre clase "
-    "labels names classes categories topics subjects",
+    "labels names classes categories topics subjects theme thema rubrik ressort sujet rubrique tema",
     "alternatives": "alternatives alternative altlabel altlabels alt_label alt_labels alt alternative_label "
     "alternative_labels alternative_names synonyms synonym aliases terms added_terms keywords synonyme",
     "description": "description definition scope_note scopenote beschreibung descrizione descripcion",
@@ -68,7 +67,12 @@ def read_class_table(file: File, named: ClassColumns) -> Taxonomy:
     roles = named.roles()
     classes: list[Class] = []
     groups: list[Class] = []
-    for table in read_tables(file, partial(_column, roles=roles)):
+    known = partial(_column, roles=roles)
+
+    def has_names(header: list[str]) -> bool:
+        return any(column.role in ("name", "level") for column in filter(None, map(known, header)))
+
+    for table in read_tables(file, known, has_names):
         columns = _columns(file, table, named)
         for class_, excluded in _classes(file, table, columns) if columns else _headerless(file, table.rows):
             (groups if excluded else classes).append(class_)
@@ -191,16 +195,23 @@ def _bare(id: str) -> str:
 
 def _headerless(file: File, rows: Iterator[Row]) -> Iterator[tuple[Class, bool]]:
     """One name a row, or Annif's ``<uri>``, name and notation."""
-    for number, row in rows:
-        cells = [cell for cell in row if cell]
-        if len(cells) == 1:
-            yield Class(cells[0], {UNDETERMINED: cells[0]}), False
-        elif cells[0].startswith(("<", "http://", "https://")):
-            uri, name, notation, *_ = chain(cells, [""])
+    filled = [(number, [cell for cell in cells if cell]) for number, cells in rows]
+    start = next((row for row, (_, cells) in enumerate(filled) if _uri(cells) and len(cells) > 1), None)
+    for row, (number, cells) in enumerate(filled):
+        uri = _uri(cells)
+        if uri and len(cells) > 1:
+            name, notation, *_ = *(cell for cell in cells if cell != uri), "", ""
             yield Class(_bare(uri), {UNDETERMINED: name}, notation=notation or None), False
+        elif start is not None:
+            if row > start or uri:  # rows above the first are a title
+                raise file.error("lacks a <uri> or a name; add it or delete the row", f"row {number}")
+        elif len(cells) == 1:
+            yield Taxonomy.of([" ".join(cells[0].split())]).classes[0], False
         else:
             shown = ", ".join(repr(cell[:30]) for cell in cells[:20])
-            problem = (
-                f"has no usual column name among {shown}; head them id,label or give --class-name-column"
-            )
+            problem = f"has no usual column name in {shown}; head them id,label or give --class-name-column"
             raise file.error(problem, f"row {number}")
+
+
+def _uri(cells: list[str]) -> str | None:
+    return next(filter(URIS.fullmatch, cells), None)

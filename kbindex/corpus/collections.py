@@ -1,6 +1,7 @@
 """Files that hold many documents: tables, JSON Lines and JSON."""
 
 import io
+import logging
 from array import array
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,17 +14,21 @@ import orjson
 from kbindex.corpus.document import Document
 from kbindex.corpus.files import MAX_TEXT, MEGABYTE, File
 from kbindex.corpus.records import Columns, Record, labels_in, record_maker
-from kbindex.corpus.tables import Row, column_key, read_tables
+from kbindex.corpus.tables import URIS, Row, column_key, read_tables
+
+log = logging.getLogger(__name__)
 
 Purpose = Literal["text", "label"]
 """What the file is read for, and so must have."""
 
 MAX_JSON_DEPTH = 50
+_FIELD_SAMPLE = 1000
+"""Objects in which to look for a text field, since the first may lack it."""
 
 
 def read_table(file: File, columns: Columns, purpose: Purpose) -> Iterator[Record]:
     ids = _numbered(file)
-    for table in read_tables(file, columns.knows):
+    for table in read_tables(file, columns.knows, lambda header: columns.roles(header)[purpose]):
         if not table.header:
             yield from _headerless(file, table.rows, ids, purpose)
             continue
@@ -41,11 +46,12 @@ def read_table(file: File, columns: Columns, purpose: Purpose) -> Iterator[Recor
 
 def _headerless(file: File, rows: Iterator[Row], ids: Iterator[str], purpose: Purpose) -> Iterator[Record]:
     """Annif's short-text format: a text, a tab, and subject URIs in angle brackets."""
-    for position, (number, (text, *rest)) in enumerate(rows):
-        uris = " ".join(rest).strip()
-        if not uris.startswith("<") and (uris or (position == 0 and file.suffix != ".tsv")):
-            raise _missing(file, purpose, [text, *rest], f"row {number}")
-        yield Record(Document(next(ids), text), tuple(labels_in(uris)))
+    for position, (number, cells) in enumerate(rows):
+        uris = [cell for cell in cells if cell.startswith("<") and URIS.fullmatch(cell)]
+        text, *rest = [cell for cell in cells if cell and cell not in uris] or [""]
+        if not uris and (rest or (position == 0 and file.suffix != ".tsv")):
+            raise _missing(file, purpose, cells, f"row {number}")
+        yield Record(Document(next(ids), "\n\n".join([text, *rest])), tuple(labels_in(uris)))
 
 
 def read_json(file: File, columns: Columns, purpose: Purpose) -> Iterator[Record]:
@@ -112,15 +118,15 @@ def _records(
             raise file.error('is not an object such as {"id": "d1", "text": "..."}', place)
         if _too_deep(item, MAX_JSON_DEPTH):
             raise file.error(f"is nested more than {MAX_JSON_DEPTH} levels deep; flatten it", place)
-        if position < 1000 or purpose == "label":  # an object may lack a field that the later ones have
+        if position < _FIELD_SAMPLE or purpose == "label":
             fields.update(dict.fromkeys(item))
-        elif position == 1000:
+        elif position == _FIELD_SAMPLE:
             _require(file, list(fields), columns, purpose)
         try:
             yield maker(tuple(item))(item, next(ids))
         except ValueError as error:
             raise file.error(str(error), place) from error
-    if fields:
+    if fields and (position < _FIELD_SAMPLE or purpose == "label"):
         _require(file, list(fields), columns, purpose)
 
 
@@ -146,6 +152,8 @@ def _require(file: File, fields: list[str], columns: Columns, purpose: Purpose) 
         raise _missing(file, "id", fields)
     if not (has_text if purpose == "text" else roles["label"]):
         raise _missing(file, purpose, fields)
+    if purpose == "text" and not roles["text"]:
+        log.warning("%s; only the titles are read", _missing(file, "text", fields))
 
 
 def _missing(file: File, role: str, fields: list[str], place: str = "") -> Exception:

@@ -58,6 +58,8 @@ DAMAGE: tuple[type[Exception], ...] = (
     EOFError,
     NotImplementedError,
     OSError,
+    KeyError,  # a tar archive's link to nothing
+    ValueError,  # a ZIP archive's offsets or names
     cast(type[Exception], igzip_lib.IsalError),  # its stub declares an instance
     lzma.LZMAError,
     tarfile.TarError,

@@ -6,7 +6,8 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NoReturn, cast
@@ -18,6 +19,8 @@ ARCHIVES = (".zip", ".tar")
 MAX_FOLDER_DEPTH = 100
 
 Opener = Callable[[], IO[bytes]]
+_Member = tuple[str, int, Opener]
+"""Name, size and content."""
 
 
 def folder_files(folder: Path, prefix: str = "") -> list[File]:
@@ -48,14 +51,19 @@ def folder_files(folder: Path, prefix: str = "") -> list[File]:
 @contextmanager
 def archive_files(archive: File, prefix: str = "") -> Iterator[list[File]]:
     """The same for a ZIP or tar archive. None of its names is ever used as a path on disk."""
-    with tempfile.TemporaryFile() as copy:  # members are read in order of path, which needs seeking
-        shutil.copyfileobj(archive.stream(), copy)
-        copy.seek(0)
+    with ExitStack() as stack:
         try:
-            members = _zip_members(copy) if archive.suffix == ".zip" else _tar_members(copy)
+            if archive.id.lower().endswith(ARCHIVES) and not archive.nesting:
+                stream = stack.enter_context(archive.opener())
+            else:  # members are read in order of path, which needs seeking
+                stream = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(archive.stream(), stream)
+                stream.seek(0)
+            members = _zip_members(stream) if archive.suffix == ".zip" else _tar_members(stream)
         except DAMAGE as error:
-            raise archive.error(f"is not a whole {archive.suffix[1:]} archive ({error})") from error
-        paths = ((PurePosixPath(name.replace("\\", "/").lstrip("/")), opener) for name, opener in members)
+            raise archive.error(f"cannot be read as a {archive.suffix[1:]} archive ({error})") from error
+        replace(archive.allowance).spend(sum(size for _, size, _ in members), archive.name)  # refuse early
+        paths = ((PurePosixPath(name.replace("\\", "/").lstrip("/")), opener) for name, _, opener in members)
         nesting = archive.nesting + 1
         files = [
             File(f"{archive.name}/{path}", as_id(f"{prefix}{path}"), opener, archive.allowance, None, nesting)
@@ -65,7 +73,7 @@ def archive_files(archive: File, prefix: str = "") -> Iterator[list[File]]:
         yield sorted(files, key=_order)
 
 
-def _zip_members(stream: IO[bytes]) -> list[tuple[str, Opener]]:
+def _zip_members(stream: IO[bytes]) -> list[_Member]:
     archive = zipfile.ZipFile(stream)
 
     def opener(member: zipfile.ZipInfo) -> Opener:
@@ -73,13 +81,13 @@ def _zip_members(stream: IO[bytes]) -> list[tuple[str, Opener]]:
             return partial(_fail, OSError(0, "needs a password; unpack the archive first"))
         return partial(archive.open, member)
 
-    return [(member.filename, opener(member)) for member in archive.infolist() if not member.is_dir()]
+    return [(item.filename, item.file_size, opener(item)) for item in archive.infolist() if not item.is_dir()]
 
 
-def _tar_members(stream: IO[bytes]) -> list[tuple[str, Opener]]:
-    archive = tarfile.TarFile(fileobj=stream, encoding="utf-8")
+def _tar_members(stream: IO[bytes]) -> list[_Member]:
+    archive = tarfile.open(fileobj=stream, encoding="utf-8")  # noqa: SIM115 - closing `stream` is enough
     members = [member for member in archive if member.isfile() or member.islnk()]
-    return [(member.name, cast(Opener, partial(archive.extractfile, member))) for member in members]
+    return [(item.name, item.size, cast(Opener, partial(archive.extractfile, item))) for item in members]
 
 
 def as_id(name: str) -> str:

@@ -49,24 +49,25 @@ def _is_title(paragraph: Element) -> bool:
     return any(str(name).lower() in _TITLE_STYLES for style in styles for name in style.values())
 
 
-def sheets(file: File) -> list[Iterator[Row]]:
-    """The rows of each visible sheet."""
+def sheets(file: File) -> dict[str, Iterator[Row]]:
+    """The rows of each visible sheet that has any, by its name."""
     content = file.read()
     try:
         if content.startswith(b"PK"):
             _package(file, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return [
-            _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=False))
+        visible = [
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
     except _WORKBOOK_DAMAGE as error:
         raise file.error(f"cannot be read as a workbook ({error}); save it again, or as CSV") from error
+    return {sheet.name: _rows(sheet) for sheet in visible if sheet.height}
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    for number, cells in enumerate(sheet.iter_rows() if sheet.height else (), 1):
+    for number, cells in enumerate(sheet.iter_rows(), 1):
         yield number, [cell.isoformat() if isinstance(cell, date | time) else as_text(cell) for cell in cells]
 
 

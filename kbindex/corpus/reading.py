@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 MAX_ARCHIVE_DEPTH = 5
 EMPTY = "the document is empty"
+UNREADABLE = "unreadable file: "
 _SUBJECT_FILES = (".tsv", ".key")
 """Annif keeps the labels of ``x.txt`` in ``x.tsv`` or ``x.key``."""
 
@@ -52,8 +53,8 @@ class Corpus:
             if id in seen:
                 conflicts[document.id] = None
             seen[id] = content
-            if not (document.text or document.title or document.problem):
-                document = replace(document, problem=EMPTY)
+            if not (document.text or document.title or str(document.problem).startswith(UNREADABLE)):
+                document = replace(document, problem=document.problem or EMPTY)
                 empty.append(document.id)
             yield document
         self.conflicts = list(conflicts)
@@ -83,8 +84,7 @@ class Corpus:
         self.unreadable, self.skipped = [], []
         ids = _ids(self.paths)
         named = {path: self._named(path, ids[path], purpose) for path in self.paths if not path.is_dir()}
-        subjects = _subject_files(list(named.values()))
-        beside = {file.id for file in subjects.values()}
+        subjects, beside = _subject_files(list(named.values()))
         for path in self.paths:
             if path.is_dir():
                 yield from self._read_all(folder_files(path, ids[path] and ids[path] + "/"), purpose)
@@ -104,10 +104,9 @@ class Corpus:
         return replace(file, format=".tsv") if is_table else file
 
     def _read_all(self, files: list[File], purpose: Purpose) -> Iterator[Record]:
-        subjects = _subject_files(files)
-        beside = {file.id for file in subjects.values()}
+        subjects, beside = _subject_files(files)
         for file in files:
-            if file.id in beside or (file.suffix == ".key" and file.id[:-4] + ".txt" in subjects):
+            if file.id in beside:
                 continue
             if file.suffix in (*FORMATS, *ARCHIVES, *UNSUPPORTED) or _is_untyped(file):
                 yield from self._read_or_report(file, subjects.get(file.id), purpose)
@@ -123,7 +122,7 @@ class Corpus:
             log.warning("%s", error)
             self.unreadable.append(file.name)
             problem = str(error).removeprefix(file.name).lstrip(":, ")
-            yield Record(Document(file.id, "", problem=f"unreadable file: {as_id(problem)}"))
+            yield Record(Document(file.id, "", problem=UNREADABLE + as_id(problem)))
 
     def _read(
         self, file: File, subjects: File | None, purpose: Purpose, alone: bool = False
@@ -167,8 +166,9 @@ def _is_untyped(file: File) -> bool:
     return not re.fullmatch(r"\.(?=.*[a-z])[a-z0-9~]{1,10}", file.suffix)
 
 
-def _subject_files(files: list[File]) -> dict[str, File]:
-    """Annif's label file for each text that has one."""
+def _subject_files(files: list[File]) -> tuple[dict[str, File], set[str]]:
+    """Annif's label file for each text that has one, and the ids of all such files."""
     stems = {file.id[:-4]: file.id for file in files if file.id.lower().endswith(".txt")}
     found = [file for file in files if file.id[-4:].lower() in _SUBJECT_FILES and file.id[:-4] in stems]
-    return {stems[file.id[:-4]]: file for file in sorted(found, key=lambda file: file.suffix)}
+    found.sort(key=lambda file: file.suffix)  # .tsv comes last, and so wins
+    return {stems[file.id[:-4]]: file for file in found}, {file.id for file in found}

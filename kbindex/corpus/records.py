@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from kbindex.corpus.document import Document
-from kbindex.corpus.tables import as_text, column_key
+from kbindex.corpus.tables import URIS, as_text, column_key
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED, language_code
 
@@ -25,7 +25,6 @@ USUAL_NAMES = {
 }
 """For each role, the field names that fill it, best first."""
 _RANKS = {role: {key: rank for rank, key in enumerate(keys.split())} for role, keys in USUAL_NAMES.items()}
-_URIS = re.compile(r"(?:<[^<>\s]+>\s*)+|(?:https?://\S+\s*)+")
 
 
 class Record(NamedTuple):
@@ -109,7 +108,7 @@ def labels_in(value: Any) -> list[str]:
     if isinstance(value, dict):
         return labels_in(next((value[key] for key in ("uri", "id", "label", "name") if value.get(key)), None))
     text = as_text(value)
-    if text.startswith(("<", "http")) and _URIS.fullmatch(text):
+    if URIS.fullmatch(text):
         return [uri.rstrip(",;|") for uri in re.findall(r"[^<>\s]+", text)]
     return [text] if text else []
 

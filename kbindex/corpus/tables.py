@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from kbindex.corpus.files import File
+from kbindex.corpus.reports import counted
+
+log = logging.getLogger(__name__)
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
@@ -18,6 +22,8 @@ _HEADER_DEPTH = 30
 """Rows searched for the header."""
 _SAMPLE_LINES = 500
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+URIS = re.compile(r"(?:(?:<\w+:[^<>\s]+>|https?://\S++)[\s,;|]*+)++")
+"""A cell of Annif's tables, which have no header."""
 
 Row = tuple[int, list[str]]
 """A row's number as an editor shows it, and its cells."""
@@ -70,15 +76,17 @@ def as_cell(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def read_tables(file: File, known: Recogniser) -> Iterator[Table]:
-    """The table of a delimited file; of a workbook, each sheet with a header, or else the first."""
+def read_tables(file: File, known: Recogniser, wanted: Callable[[list[str]], object] = bool) -> list[Table]:
+    """The table of a delimited file; of a workbook, each sheet with a `wanted` header, else the first."""
     if file.suffix not in SPREADSHEETS:
-        yield _table(file, _delimited(file, known), known)
-        return
+        return [_table(file, _delimited(file, known), known)]
     from kbindex.corpus.office import sheets
 
-    tables = [_table(file, rows, known) for rows in sheets(file)]
-    yield from [table for table in tables if table.header] or tables[:1]
+    tables = {name: _table(file, rows, known) for name, rows in sheets(file).items()}
+    names = [name for name, table in tables.items() if wanted(table.header)] or list(tables)[:1]
+    if others := [name for name in tables if name not in names]:
+        log.warning("%s: skipped %s without the columns looked for", file.name, counted(others, "sheet"))
+    return [tables[name] for name in names] or [Table([], iter(()))]
 
 
 def _table(file: File, rows: Iterable[Row], known: Recogniser) -> Table:
@@ -100,8 +108,10 @@ def _find_header(rows: list[Row], known: Recogniser) -> tuple[int, int]:
     """How many known names the header has, and its position."""
     best, widest = (0, 0), 0
     for position, (_, cells) in enumerate(rows):
-        names = len({cell for cell in cells if 0 < len(cell) < 100 and known(cell)})
+        names = len({column_key(cell) for cell in cells if 0 < len(cell) < 100 and known(cell)})
         width = sum(map(bool, cells))
+        if names < 2 and any(map(URIS.fullmatch, cells)):
+            names = 0
         # Among rows of data, one cell that reads "name" or "text" is no header.
         if names > best[0] and (width > widest or names > 1):
             best = names, position
@@ -123,15 +133,16 @@ def _delimited(file: File, known: Recogniser) -> Iterator[Row]:
     lines = file.lines()
     sample = list(islice(lines, _SAMPLE_LINES))
 
-    def fit(separator: str) -> tuple[int, bool]:
+    def fit(separator: str) -> tuple[int, int, bool]:
         top: list[Row] = []
         with suppress(csv.Error):
             top.extend(islice(enumerate(csv.reader(sample, delimiter=separator)), _HEADER_DEPTH))
         top = [row for row in top if any(row[1])]
-        return _find_header(top, known)[0], all(len(cells) > 1 for _, cells in top)
+        with_uris = sum(len(cells) > 1 and any(map(URIS.fullmatch, cells)) for _, cells in top)
+        return _find_header(top, known)[0], with_uris, all(len(cells) > 1 for _, cells in top)
 
     separator = max(",;\t|" if file.suffix == ".csv" else "\t,;|", key=fit)
-    if file.suffix != ".csv" and not fit(separator)[0]:
+    if file.suffix != ".csv" and not any(fit(separator)[:2]):
         separator = "\t"
     reader = csv.reader(
         chain(sample, lines),
