@@ -39,10 +39,10 @@ def _write_frame(frame: pl.DataFrame, path: Path) -> None:
 
 
 def load_arrays(folder: Path) -> dict[str, Any]:
-    return {path.stem: _load(path) for path in folder.iterdir()}
+    return {path.stem: load_array(path) for path in folder.iterdir()}
 
 
-def _load(path: Path) -> Any:
+def load_array(path: Path) -> Any:
     if path.suffix == ".npy":
         return np.asarray(np.load(path, mmap_mode="r"))
     if path.suffix == ".csr":

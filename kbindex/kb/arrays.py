@@ -23,7 +23,7 @@ PARTS_OF_SPEECH = {"v": "v", "a": "a", "s": "a", "r": "r", "c": "r", "p": "r"}
 
 @dataclass(frozen=True)
 class _Rows:
-    """The store's rows, those of the source to be believed first: full glosses, then size, then name."""
+    """The store's rows, source by source. Where sources differ, the earlier is believed."""
 
     store: Store
     sources: Sequence[str]
@@ -34,11 +34,13 @@ class _Rows:
                 yield block.with_columns(source=pl.lit(number, pl.UInt16))
 
     def lmf_senses(self, column: str, ids: pl.Series) -> pl.DataFrame:
-        """The senses whose `column`, qualified by the source's name, is among `ids`."""
+        """The senses whose `column`, marked with the lexicon's name, is among `ids`."""
         found = [COLUMNS["sense"].to_frame()]
-        for name in set(self.sources) & set(ids.str.extract("@(.*)")):
-            for block in self.store.blocks(name, "sense"):
-                block = block.with_columns(pl.col(column) + f"@{name}").drop_nulls("lemma")
+        lexicons = set(ids.str.extract("@(.*)").unique())
+        for name in self.sources:
+            lexicon = name.partition("/")[0]  # a part file's name is its lexicon's and its own
+            for block in self.store.blocks(name, "sense") if lexicon in lexicons else ():
+                block = block.with_columns(pl.col(column) + f"@{lexicon}").drop_nulls("lemma")
                 found.append(block.filter(pl.col(column).is_in(ids.implode())))
         return pl.concat(found).unique(column, keep="first")
 
@@ -58,15 +60,17 @@ class _Numbering:
 
 def build_arrays(store: Store, target: Path) -> None:
     """Write the arrays that `Lexicon` reads, one language at a time."""
-    stored = sorted(store.sources().values(), key=lambda each: (each.source.reduced, -each.counts.senses))
+    stored = sorted(store.sources().values(), key=lambda each: -each.counts.senses)
     rows = _Rows(store, [each.source.name for each in stored])
+    full_first = sorted(stored, key=lambda each: each.source.reduced)
+    glosses = _Rows(store, [each.source.name for each in full_first]).blocks("gloss")
     languages = sorted({code for each in stored for code in each.counts.languages})
     numbering, pos = _save_synsets(rows, target / "graph")
     save_arrays(target / "graph", {"relations": _relations(rows, numbering)})
     save_arrays(target / "graph", {"languages": Vocabulary.of(languages)})
     save_arrays(target / "graph", {"sources": pl.DataFrame({"name": rows.sources}, {"name": pl.String})})
     with spooling(target) as spool:
-        for table, blocks in {"sense": _senses(rows), "gloss": rows.blocks("gloss")}.items():
+        for table, blocks in {"sense": _senses(rows), "gloss": glosses}.items():
             for block in track(blocks, "Reading the knowledge base", "blocks"):
                 block = block.with_columns(numbering(block["synset"])).filter(pl.col("synset") >= 0)
                 for (code,), group in block.partition_by("language", as_dict=True, include_key=False).items():
@@ -75,8 +79,9 @@ def build_arrays(store: Store, target: Path) -> None:
         for code in track([*languages, None], "Indexing the knowledge base", "languages"):
             folder = target / (f"language-{code}" if code else "no-language")
             save_arrays(folder, _words(_gather(spool, "sense", code), pos))
-            glosses = _gather(spool, "gloss", code).select("synset", gloss="text")
-            save_arrays(folder, {"glosses": glosses.filter(pl.col("synset").is_first_distinct())})
+            texts = _gather(spool, "gloss", code).filter(pl.col("synset").is_first_distinct())
+            save_arrays(folder, {"glosses": texts.select("synset", gloss="text")})
+            del texts
 
 
 def _save_synsets(rows: _Rows, folder: Path) -> tuple[_Numbering, NDArray[np.uint8]]:

@@ -1,9 +1,10 @@
-"""The knowledge base as memory-mapped arrays: what a classification reads."""
+"""The knowledge base as arrays, each loaded on first use: what a classification reads."""
 
 import shutil
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kbindex.kb.layout import CACHES, clear_old_caches, current_fingerprint, kb_folder, lease
-from kbindex.storage import load_arrays, replacing
+from kbindex.storage import load_array, replacing
 from kbindex.vocabulary import Vocabulary
 
 
@@ -28,73 +29,73 @@ class Lexicon:
     def __init__(self, cache: Path) -> None:
         self.fingerprint, self.cache = cache.name, cache
         weakref.finalize(self, lease(cache).close)
-        self._parts: dict[str, dict[str, Any]] = {}
+        self._arrays: dict[tuple[str, str], Any] = {}
 
-    @property
+    @cached_property
     def languages(self) -> tuple[str, ...]:
-        return tuple(self._part("graph")["languages"].strings)
+        return tuple(self._array("graph", "languages").strings)
 
     @property
     def sources(self) -> tuple[str, ...]:
-        """The names of the sources; where they differ on a name or gloss, the earlier wins."""
-        return tuple(self._part("graph")["sources"]["name"])
+        """The names of the sources; where they name a synset differently, the earlier wins."""
+        return tuple(self._array("graph", "sources")["name"])
 
     @property
     def synsets(self) -> Vocabulary:
         """Interlingual ids, else the source's own. A synset's number here is its place in every array."""
-        return cast(Vocabulary, self._part("graph")["synsets"])
+        return cast(Vocabulary, self._array("graph", "synsets"))
 
     @property
     def pos(self) -> NDArray[np.uint8]:
         """For each synset, the ``ord`` of n, v, a or r."""
-        return np.asarray(self._part("graph")["pos"])
+        return np.asarray(self._array("graph", "pos"))
 
     @property
     def named(self) -> NDArray[np.bool_]:
         """For each synset, whether a source marks it as a named entity."""
-        return np.asarray(self._part("graph")["named"])
+        return np.asarray(self._array("graph", "named"))
 
     @property
     def aliases(self) -> pl.DataFrame:
-        """Columns `alias` and `synset` (sorted): the ids that sources have for synsets, such as BabelNet's."""
-        return cast(pl.DataFrame, self._part("graph")["aliases"])
+        """Columns `alias` and `synset` (sorted): sources' own ids for synsets, such as BabelNet's."""
+        return cast(pl.DataFrame, self._array("graph", "aliases"))
 
-    @property
+    @cached_property
     def relations(self) -> pl.DataFrame:
         """Columns `source` (sorted), `target` and `type` (WN-LMF's names), each edge once."""
-        relations = cast(pl.DataFrame, self._part("graph")["relations"])
+        relations = cast(pl.DataFrame, self._array("graph", "relations"))
         return relations.cast({"type": pl.String})
 
     def lemmas(self, language: str) -> Vocabulary:
         """The folded lemmas, multiwords included; none for a language that the knowledge base lacks."""
-        return cast(Vocabulary, self._language(language)["lemmas"])
+        return cast(Vocabulary, self._of_language(language, "lemmas"))
 
     def senses(self, language: str) -> sparse.csr_array:
         """Lemmas × synsets, float32: tag count + 1/rank, so a row's maximum is its most frequent sense.
 
         A sense without a rank follows its lemma's ranked senses, or has rank 1 if there are none.
         """
-        return self._language(language)["senses"]
+        return self._of_language(language, "senses")
 
     def names(self, language: str) -> pl.DataFrame:
         """Columns `synset` (sorted) and `name`: the synset's first lemma, as spelt."""
-        return cast(pl.DataFrame, self._language(language)["names"])
+        return cast(pl.DataFrame, self._of_language(language, "names"))
 
     def spellings(self, language: str) -> pl.DataFrame:
         """Columns `synset` (sorted), `lemma` (as spelt) and `source` (a place in `sources`)."""
-        return cast(pl.DataFrame, self._language(language)["spellings"])
+        return cast(pl.DataFrame, self._of_language(language, "spellings"))
 
     def glosses(self, language: str) -> pl.DataFrame:
         """Columns `synset` (sorted) and `gloss`: one definition, a full one if any source has it."""
-        return cast(pl.DataFrame, self._language(language)["glosses"])
+        return cast(pl.DataFrame, self._of_language(language, "glosses"))
 
-    def _language(self, language: str) -> dict[str, Any]:
-        name = f"language-{language}"
-        return self._part(name if name in self._parts or language in self.languages else "no-language")
+    def _of_language(self, language: str, name: str) -> Any:
+        return self._array(f"language-{language}" if language in self.languages else "no-language", name)
 
-    def _part(self, name: str) -> dict[str, Any]:
-        # Two threads may both load a part; setdefault gives them the same one.
-        return self._parts.get(name) or self._parts.setdefault(name, load_arrays(self.cache / name))
+    def _array(self, part: str, name: str) -> Any:
+        if (part, name) not in self._arrays:  # two threads may both load it; setdefault gives them the same
+            self._arrays.setdefault((part, name), load_array(next((self.cache / part).glob(f"{name}.*"))))
+        return self._arrays[part, name]
 
 
 def load_lexicon(folder: Path | None = None) -> Lexicon:

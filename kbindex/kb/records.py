@@ -1,11 +1,13 @@
 """What every reader produces and the store keeps."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
+
+from kbindex.kb.spool import Spool
 
 COLUMNS = {
     # alias: another id by which any source may refer to the synset; named: it is a named entity
@@ -27,7 +29,11 @@ COLUMNS = {
     "relation": pl.Schema({"synset": pl.String, "type": pl.String, "target": pl.String}),
 }
 
-BLOCK = 100_000
+_TYPES = {name: dtype for columns in COLUMNS.values() for name, dtype in columns.items()}
+
+OTHER_LANGUAGE = "lemmas and glosses in other languages"
+
+BLOCK = 50_000
 """Rows handled at a time: more is a little faster and takes more memory."""
 
 
@@ -62,6 +68,10 @@ class Counts:
     relations: int
     languages: Mapping[str, LanguageCounts]
 
+    @property
+    def rows(self) -> int:
+        return self.synsets + self.senses + self.glosses + self.relations
+
 
 @dataclass(frozen=True)
 class Part:
@@ -73,8 +83,9 @@ class Part:
 
 @dataclass(frozen=True)
 class Reading:
-    """What an import asks of its readers, and what they left out."""
+    """What an import asks of its readers, where they may park rows, and what they left out."""
 
+    spool: Spool
     languages: frozenset[str] | None = None
     skipped: Counter[str] = field(default_factory=Counter)
 
@@ -100,10 +111,18 @@ def complete(table: str, rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def frame(rows: Sequence[Sequence[Any]], names: Iterable[str]) -> pl.DataFrame:
-    """Rows of Python values as a frame. A column has its type in `COLUMNS`, or else holds strings."""
-    types = {name: dtype for columns in COLUMNS.values() for name, dtype in columns.items()}
+def constant_columns(rows: pl.DataFrame) -> dict[str, Any]:
+    """The value of each column that has the same one in every row."""
+    constant = rows.select(pl.all().eq_missing(pl.all().first()).all())
+    return {name: value for name, value in rows.row(0, named=True).items() if constant[0, name]}
+
+
+def frame(values: Sequence[Any], names: Sequence[str]) -> pl.DataFrame:
+    """A frame of `values`, which run row after row: a tuple for each row would keep the collector busy.
+
+    A column has its type in `COLUMNS`, or else holds strings.
+    """
     return pl.DataFrame(
-        pl.Series(name, [row[place] for row in rows], types.get(name, pl.String))
+        pl.Series(name, values[place :: len(names)], _TYPES.get(name, pl.String))
         for place, name in enumerate(names)
     )

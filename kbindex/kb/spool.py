@@ -1,5 +1,6 @@
 """Frames parked on disk, so that memory does not grow with a dump."""
 
+import errno
 import tempfile
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -10,6 +11,8 @@ from typing import IO
 
 import polars as pl
 
+from kbindex.errors import UserError
+
 
 class Spool:
     """Lists of frames by key."""
@@ -19,8 +22,8 @@ class Spool:
         self._places: defaultdict[Hashable, list[tuple[int, int]]] = defaultdict(list)
 
     def add(self, key: Hashable, rows: pl.DataFrame) -> None:
-        data = BytesIO()
-        rows.write_ipc(data, compression="lz4")
+        data = BytesIO()  # in the oldest layout, a slice does not drag its parent's strings along
+        rows.write_ipc(data, compat_level=pl.CompatLevel.oldest())
         self._places[key].append((self._file.seek(0, SEEK_END), self._file.write(data.getbuffer())))
 
     def read(self, key: Hashable) -> Iterator[pl.DataFrame]:
@@ -32,5 +35,12 @@ class Spool:
 @contextmanager
 def spooling(folder: Path) -> Iterator[Spool]:
     """A spool in a nameless file, which even a killed process does not leave behind."""
-    with tempfile.TemporaryFile(dir=folder) as file:
-        yield Spool(file)
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            yield Spool(file)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise UserError(
+                f"{folder}: {error.strerror}; nothing was changed, so make room and try again"
+            ) from error
+        raise

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from kbindex.errors import UserError
 from kbindex.kb import schema
 from kbindex.kb.layout import REVISION, fingerprint_of
-from kbindex.kb.records import BLOCK, COLUMNS, Counts, LanguageCounts, Source
+from kbindex.kb.records import BLOCK, COLUMNS, Counts, LanguageCounts, Source, constant_columns
 
 ROWS_PER_INSERT = 500
 """One statement for many rows is twice as fast as one for each."""
@@ -61,13 +61,13 @@ class Store:
 
     def _insert(self, table: str, source_id: int, rows: pl.DataFrame) -> None:
         # Binding values is most of the cost, so a column with one value throughout is bound once a statement.
-        same = [column.name for column in rows.drop("position") if column.eq_missing(column[0]).all()]
-        shared = [source_id, *(rows[0, name] for name in same)]
-        rows = rows.drop(same)
+        same = constant_columns(rows.drop("position"))
+        shared, rows = [source_id, *same.values()], rows.drop(same)
         values: list[Any] = [None] * (len(rows) * rows.width)
         for place, column in enumerate(rows):
             values[place :: rows.width] = column.to_list()
-        head = f"INSERT INTO {table} (source_id, {', '.join(same + rows.columns)})"
+        # OR FAIL spares SQLite a journal for each statement; on any error the whole transaction is dropped.
+        head = f"INSERT OR FAIL INTO {table} (source_id, {', '.join([*same, *rows.columns])})"
         row, step = f"({','.join('?' * rows.width)})", ROWS_PER_INSERT * rows.width
         for start in range(0, len(values), step):
             some = values[start : start + step]
@@ -151,8 +151,11 @@ def _connect(path: Path) -> Iterator[sa.Connection]:
 
     try:
         with sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool).connect() as connection:
-            connection.exec_driver_sql("PRAGMA page_size = 16384")
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # readers carry on during an import
+            if not connection.exec_driver_sql("PRAGMA page_count").scalar():
+                connection.exec_driver_sql("PRAGMA page_size = 16384")
+                connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")  # a removal gives its space back
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # readers carry on during an import
+            connection.exec_driver_sql("PRAGMA secure_delete = OFF")  # some builds overwrite freed pages
             yield connection
     except sa.exc.DatabaseError as error:
         if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):

@@ -7,9 +7,11 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import BufferedReader
+from functools import cached_property
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -17,6 +19,9 @@ from kbindex.errors import UserError
 
 HEAD = 1 << 16
 """Bytes by which a format is recognised."""
+
+CHUNK = 1 << 21
+"""Bytes parsed at a time."""
 
 MAX_NESTING = 8
 """Layers of archive and compression: a collection of packages has four; an archive can hold itself."""
@@ -31,15 +36,36 @@ _DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile
 
 @dataclass(frozen=True)
 class File:
-    """An open file. `path` leads through any archives, for messages; `head` is how it starts."""
+    """An open file. `path` leads through any archives, for messages."""
 
     path: PurePath
     stream: BufferedReader
-    head: bytes
 
     @property
     def name(self) -> str:
         return self.path.name.removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2")
+
+    @cached_property
+    def head(self) -> bytes:
+        """How it starts, with its ASCII characters as single bytes whatever the encoding."""
+        return self.stream.peek(HEAD).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+
+    @cached_property
+    def text(self) -> TextIOWrapper:
+        import chardet
+
+        from kbindex.corpus.files import ENCODINGS
+
+        found = chardet.detect(self.stream.peek(HEAD), include_encodings=ENCODINGS)["encoding"]
+        return TextIOWrapper(self.stream, "utf-8" if found in (None, "ascii") else found)
+
+    def chunks(self) -> Iterator[bytes]:
+        """The content in pieces; the next is decompressed while the caller works on one."""
+        with ThreadPoolExecutor(1) as pool:
+            ahead = pool.submit(self.stream.read, CHUNK)
+            while chunk := ahead.result():
+                ahead = pool.submit(self.stream.read, CHUNK)
+                yield chunk
 
 
 def files(path: Path) -> Iterator[File]:
@@ -55,6 +81,8 @@ def files(path: Path) -> Iterator[File]:
 def reporting_damage(path: PurePath) -> Iterator[None]:
     try:
         yield
+    except UnicodeError as error:
+        raise UserError(f"{path} is not in one encoding throughout; save it as UTF-8") from error
     except _DAMAGE as error:
         raise UserError(f"{path} is damaged or cut short ({error}); download or copy it again") from error
 
@@ -93,4 +121,4 @@ def _unpacked(path: PurePath, raw: Any, depth: int) -> Iterator[File]:
             while stream.read(HEAD):  # a compressed stream's checksum comes last
                 pass
         else:
-            yield File(path, stream, head)
+            yield File(path, stream)

@@ -3,8 +3,13 @@
 import re
 from functools import cache
 
+import polars as pl
+
 from kbindex.errors import UserError
+from kbindex.kb.records import Reading
 from kbindex.text.language import language_code
+
+NO_LANGUAGE = "lemmas and glosses without a valid language code"
 
 
 def slug(label: str) -> str:
@@ -23,3 +28,10 @@ def known_language(tag: str) -> str | None:
         return language_code(tag)
     except UserError:
         return None
+
+
+def with_language_codes(rows: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """`rows` with our codes as their `language`, leaving out those that have none."""
+    codes = {tag: known_language(tag) for tag in rows["language"].drop_nulls().unique()}
+    rows = rows.with_columns(pl.col("language").replace(codes))
+    return reading.keep(rows, pl.col("language").is_not_null(), NO_LANGUAGE)

@@ -4,8 +4,10 @@ import lzma
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import polars as pl
+
+KEY = r"^\d{8}-[a-z]$"
+"""An offset and a part of speech."""
 
 WORDNET_30 = {"a": 18_156, "r": 3_621, "v": 13_767, "n": 82_115}
 """Synsets in WordNet 3.0. In this order, and by offset, they are the interlingual ids i1 to i117659."""
@@ -26,14 +28,14 @@ def offset_ids(keys: pl.Series, version: str) -> pl.Series:
     own = keys + f"@wordnet-{version}"
     if version != "3.0":
         return own
-    table = _interlingual_ids()
+    table = wordnet_30_ids()
     places = table["key"].search_sorted(keys).clip(upper_bound=len(table) - 1)
     return table["id"].gather(places).zip_with(table["key"].gather(places) == keys, own).alias(keys.name)
 
 
 @cache
-def _interlingual_ids() -> pl.DataFrame:
-    offsets = pl.Series(np.array(lzma.decompress(OFFSETS_30.read_bytes()).split(), np.int64).cumsum())
+def wordnet_30_ids() -> pl.DataFrame:
+    offsets = pl.Series(lzma.decompress(OFFSETS_30.read_bytes()).decode().split()).cast(pl.Int64).cum_sum()
     pos = pl.Series([letter for letter, count in WORDNET_30.items() for _ in range(count)])
     keys = pl.DataFrame({"key": offsets.cast(pl.String).str.zfill(8) + "-" + pos})
     return keys.with_columns(id=pl.format("i{}", pl.int_range(1, pl.len() + 1))).sort("key")

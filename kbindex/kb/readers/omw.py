@@ -7,10 +7,10 @@ import polars as pl
 
 from kbindex.errors import UserError
 from kbindex.kb.readers.files import File
-from kbindex.kb.readers.names import known_language, slug
-from kbindex.kb.readers.offsets import offset_ids
-from kbindex.kb.readers.tabs import head_text, tab_rows
-from kbindex.kb.records import Part, Reading, Source
+from kbindex.kb.readers.names import NO_LANGUAGE, known_language, slug
+from kbindex.kb.readers.offsets import KEY, offset_ids
+from kbindex.kb.readers.tabs import tab_rows
+from kbindex.kb.records import OTHER_LANGUAGE, Part, Reading, Source
 
 MISLABELLED = {("arb", "arn"): "arb"}
 """By the header's and the row's code: Wiktionary's Arabic file marks its rows as Mapudungun."""
@@ -18,31 +18,27 @@ MISLABELLED = {("arb", "arn"): "arb"}
 PLACEHOLDERS = ["GAP!", "PSEUDOGAP!"]
 """These stand where a language has no word for a synset."""
 
-_HEADER = re.compile(r'\s*"?#([^\t\n]*)\t *([*\w-]+) *(?:\t([^\t\n]*))?(?:\t([^\t\n]*))?')
-_ROW = re.compile(r"^\d{8}-[nvars] *\t *([^\t:]+:)?(lemma|def|exe)\b", re.MULTILINE)
+_HEADER = re.compile(r"\s*#([^\t\n]*)\t *([*\w-]+) *(?:\t([^\t\n]*))?(?:\t([^\t\n]*))?")
+_ROW = re.compile(rb"(\A|[\r\n])\d{8}-[nvars]\W+(\S+:)?(lemma|def|exe)\b")
 
 
 def recognises(file: File) -> bool:
-    head = head_text(file)
-    header = _HEADER.match(head)
-    return bool(_ROW.match(head) or (header and _ROW.search(head)) or (header and file.name.endswith(".tab")))
+    if file.head.startswith(b"#") and b"\t" in file.head.splitlines()[0]:
+        return file.name.endswith(".tab") or bool(_ROW.search(file.head))
+    return bool((_ROW.search if file.name.endswith(".tab") else _ROW.match)(file.head))
 
 
 def read(file: File, reading: Reading) -> Iterator[Part]:
-    header = _HEADER.match(head_text(file))
+    text = file.text.read()
+    header = _HEADER.match(text)
     if not header:
         raise UserError(
-            f"{file.path}, line 1: the header is missing; add '# name', language, address and licence, "
+            f"{file.path}, line 1: expected a header of '# name', language, address and licence, "
             "separated by tabs"
         )
     label, tag, url, licence = (field.strip() for field in header.groups(""))
-    rows = tab_rows(file, ["key", "type", "value", "text"])
-    rows = rows.filter((pl.col("line") > 2) | pl.col("key").str.contains(r"\d"))  # column names
-    if len(bad := rows.filter(~pl.col("key").str.contains(r"^\d{8}-[a-z]$") | pl.col("type").is_null())):
-        raise UserError(
-            f"{file.path}, line {bad[0, 'line']}: expected an offset such as 02084071-n, a type and a value, "
-            "separated by tabs"
-        )
+    columns = {"key": KEY, "type": ".", "value": "", "text": ""}
+    rows = tab_rows(file.path, text, columns, "an offset such as 02084071-n, a type and a value")
     kept = {}
     for name, count in rows["type"].value_counts(sort=True).iter_rows():
         prefix, _, kind = name.partition(":") if ":" in name else (tag, "", name)
@@ -50,11 +46,11 @@ def read(file: File, reading: Reading) -> Iterator[Part]:
         if kind not in ("lemma", "def"):
             reading.skip("examples, roots and inflected forms", count)
         elif language is None:
-            reading.skip("lemmas and glosses without a valid language code", count)
+            reading.skip(NO_LANGUAGE, count)
         elif kind == "def" and language != known_language(tag):
             reading.skip("copies of another wordnet's glosses", count)
         elif not reading.wants(language):
-            reading.skip("lemmas and glosses in other languages", count)
+            reading.skip(OTHER_LANGUAGE, count)
         else:
             kept[name] = language
     if kept:
@@ -70,7 +66,7 @@ def _tables(rows: pl.DataFrame, reading: Reading) -> dict[str, pl.DataFrame]:
         synset=offset_ids(rows["key"], "3.0"),
         pos=pl.col("key").str.tail(1).replace("s", "a"),
         is_lemma=is_lemma,
-        text=pl.when(is_lemma).then(lemma).otherwise(pl.coalesce("text", "value")),
+        text=pl.when(is_lemma).then(lemma).otherwise(pl.coalesce(pl.col("text").replace("", None), "value")),
     )
     rows = reading.keep(rows, ~pl.col("synset").str.contains("@"), "rows on offsets that WordNet 3.0 lacks")
     rows = reading.keep(rows, ~pl.col("text").is_in(["", *PLACEHOLDERS]), "placeholders and empty values")

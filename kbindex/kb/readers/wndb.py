@@ -1,14 +1,17 @@
 """Princeton WordNet's database files."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, starmap
 from pathlib import PurePath
 from typing import Any
 
 import polars as pl
 
 from kbindex.errors import UserError
+from kbindex.kb.readers.files import File
 from kbindex.kb.readers.offsets import WORDNET_30, offset_ids
 from kbindex.kb.records import Part, Source, frame
 
@@ -51,8 +54,25 @@ EXAMPLES = r'(?:^|\s*[;:]\s*(?:e\.g\.,?\s*)?|,\s*e\.g\.,?\s*)".*|,?\s+"[^"]*(?: 
 _SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
 
-def read(folder: PurePath, contents: Mapping[str, bytes]) -> Part:
-    """The wordnet whose files, by name, are `contents`."""
+def recognises(file: File) -> bool:
+    return file.name in FILES
+
+
+class Databases:
+    """Collects each folder's files, which only together make a wordnet."""
+
+    def __init__(self) -> None:
+        self._folders: dict[PurePath, dict[str, bytes]] = {}
+
+    def read(self, file: File) -> Iterable[Part]:
+        self._folders.setdefault(file.path.parent, {})[file.name] = file.stream.read()
+        return ()
+
+    def finish(self) -> Iterator[Part]:
+        return starmap(_wordnet, self._folders.items())
+
+
+def _wordnet(folder: PurePath, contents: Mapping[str, bytes]) -> Part:
     if missing := [name for name in DATA if name not in contents]:
         raise UserError(f"{folder}: {missing[0]} is missing; import the whole folder of WordNet's database")
     stated = re.search(rb"WordNet (\d[\w.+]*) Copyright", contents["data.noun"][:4000])
@@ -62,12 +82,16 @@ def read(folder: PurePath, contents: Mapping[str, bytes]) -> Part:
             "without which offsets mean nothing; restore the file's header"
         )
     version = stated[1].decode()
-    synsets, senses, relations = [], [], []
+    synsets: list[str] = []
+    senses: list[str] = []
+    relations: list[str] = []
     for name, pos in DATA.items():
         for key, lemmas, pointers, gloss in _lines(folder / name, contents[name], _synset, pos):
-            synsets.append((key, pos, gloss))
-            senses += [(key, lemma) for lemma in lemmas]
-            relations += [(key, *pointer) for pointer in pointers]
+            synsets += key, pos, gloss
+            for lemma in lemmas:
+                senses += key, lemma
+            for kind, target in pointers:
+                relations += key, kind, target
     keys = frame(synsets, ["synset", "pos", "text"])
     tables = {
         "synset": keys.select("synset", "pos"),
@@ -102,10 +126,10 @@ def _ids(keys: pl.DataFrame, version: str) -> pl.Series:
 
 
 def _lines(path: PurePath, content: bytes, parse: Callable[[str, str], Any], pos: str) -> Iterator[Any]:
-    for number, line in enumerate(content.decode("utf-8-sig", "replace").split("\n"), 1):
-        if line.strip() and not line.startswith(" "):
+    for number, line in enumerate(content.removeprefix(BOM_UTF8).splitlines(), 1):
+        if line.strip() and not line.startswith(b" "):
             try:
-                yield parse(line, pos)
+                yield parse(line.decode(), pos)
             except (ValueError, LookupError) as error:
                 raise UserError(f"{path}, line {number}: not in WordNet's format; copy it again") from error
 
@@ -134,15 +158,17 @@ def _ranked_senses(line: str, pos: str) -> list[tuple[str, str, int, None]]:
 
 def _with_frequencies(senses: pl.DataFrame, folder: PurePath, contents: Mapping[str, bytes]) -> pl.DataFrame:
     if "index.sense" in contents:
-        rows = list(_lines(folder / "index.sense", contents["index.sense"], _tagged_sense, ""))
+        rows = _lines(folder / "index.sense", contents["index.sense"], _tagged_sense, "")
     else:  # some distributions package it apart; the other indexes still give the order
-        rows = [
+        rows = (
             row
             for name, pos in INDEXES.items()
             for ranked in _lines(folder / name, contents.get(name, b""), _ranked_senses, pos)
             for row in ranked
-        ]
-    frequencies = frame(rows, ["synset", "key", "rank", "count"]).unique(["synset", "key"], keep="first")
+        )
+    frequencies = frame([*chain.from_iterable(rows)], ["synset", "key", "rank", "count"]).unique(
+        ["synset", "key"], keep="first"
+    )
     lemma = pl.col("lemma").str.replace(r"\((a|p|ip)\)$", "")
     return (
         senses.with_columns(lemma.str.replace_all("_", " "), key=lemma.str.to_lowercase())
