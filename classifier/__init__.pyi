@@ -5,6 +5,10 @@ from .classification import predict_indexed as predict_indexed
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .jointmc.method import JointMC as JointMC
+from .kibana.dashboard import dashboard_file as dashboard_file
+from .kibana.dashboard import install_dashboard as install_dashboard
+from .kibana.results import Results as Results
+from .kibana.results import Run as Run
 from .label_files import check_labels as check_labels
 from .label_files import read_labels as read_labels
 from .labels import Labels as Labels

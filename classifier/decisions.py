@@ -40,7 +40,7 @@ def decide(
 
     has_score = np.bincount(scores.row, minlength=len(batch)) > 0
     has_terms = np.diff(batch.terms.bounds) > 0
-    for row, (place, id_, problem) in enumerate(batch.keys.iter_rows()):
+    for row, (place, id_, title, problem) in enumerate(batch.keys.iter_rows()):
         given = [
             Label(class_, taxonomy.classes[taxonomy.columns[class_]].name(), 1.0, given=True)
             for class_ in labels.complete.get(id_, labels.accepted.get(id_, ()))
@@ -56,7 +56,7 @@ def decide(
             reason = "no class scores above the cutoff"
         else:
             reason = missing_language(model.lexicon, batch.language) or scorer.reason(batch.language)
-        yield place, Prediction(id_, batch.language, chosen, reason, id_ in labels.complete)
+        yield place, Prediction(id_, batch.language, chosen, reason, id_ in labels.complete, title)
 
 
 def missing_language(lexicon: Lexicon, language: str) -> str | None:

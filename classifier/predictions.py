@@ -1,6 +1,6 @@
 """What classification gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -40,3 +40,5 @@ class Prediction:
     """Why there is no label."""
     given: bool = False
     """Whether the user labelled the document fully. Evaluation leaves it out."""
+    title: str = field(default="", compare=False)
+    """The document's title, to show beside its labels. Output files leave it out."""

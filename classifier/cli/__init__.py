@@ -1,11 +1,12 @@
 """The ``kbclassify`` command. Each command imports what it needs when it runs, so that help is instant."""
 
+import io
 import logging
 import sys
 
 import typer
 
-from classifier.cli import classify, evaluate, explore, index, kb
+from classifier.cli import classify, evaluate, explore, index, kb, kibana
 from kbindex.errors import UserError
 
 app = typer.Typer(
@@ -21,10 +22,13 @@ app.command()(explore.query)
 app.command()(evaluate.evaluate)
 app.add_typer(index.app, name="index")
 app.add_typer(kb.app, name="kb")
+app.add_typer(kibana.app, name="kibana")
 
 
 def main() -> None:
     logging.basicConfig(format="kbclassify: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results must not depend on the locale
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         app()
     except UserError as error:

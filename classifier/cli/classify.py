@@ -1,6 +1,5 @@
 """``kbclassify classify``."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ from typer import Argument, Option
 
 import classifier
 import kbindex
-from classifier.cli import inputs, methods
+from classifier.cli import inputs, kibana, methods
 from classifier.cli.index import OptionalLocation
 
 
@@ -26,6 +25,9 @@ def classify(
         Option(min=0, max=1, help="Keep labels with this fraction of the document's best score."),
     ] = None,
     output: Annotated[Path | None, Option(help="Write to a .jsonl or .csv file.")] = None,
+    publish: kibana.Publish = None,
+    no_publish: kibana.NoPublish = False,
+    gold: kibana.Gold = None,
     level: inputs.Level = None,
     label_language: inputs.LabelLanguage = None,
     source_language: methods.SourceLanguage = None,
@@ -53,10 +55,11 @@ def classify(
     """Label documents, with the evidence for each label.
 
     With --index alone, its documents are classified. With DOCUMENTS too, they are added to it and classified.
+    To classify an Elasticsearch index of your own, name its fields with --text-column. It is never changed.
     """
     if not documents and not location:
         raise kbindex.UserError("there is nothing to classify; name some documents, or an --index")
-    classifier.check_output(output, *documents or (), classes, labelled, location)
+    classifier.check_output(output, *documents or (), classes, labelled, gold, location)
     settings = methods.method(
         method,
         source_language=source_language,
@@ -68,14 +71,19 @@ def classify(
     view = inputs.view(taxonomy, level, label_language)
     columns = inputs.columns(id_column, title_column, text_column, language_column, label_column)
     labels = classifier.read_labels(labelled, taxonomy, columns) if labelled else None
-    corpus = kbindex.read_documents(*documents, columns=columns, format=format) if documents else None
+    corpus = inputs.corpus(documents, columns, format) if documents else None
     cutoff = methods.cutoff(None, min_score, min_fraction)
+    results = kibana.destination(publish, no_publish, location, gold)
+    right = classifier.read_labels(gold, taxonomy, columns) if gold else None
 
-    kept = location and nullcontext(kbindex.open_index(location, create=bool(documents)))
-    with kept or kbindex.temporary_index() as index:
+    with kbindex.working_index(location, columns, create=bool(documents)) as index:
         first_place = index.add(corpus).first_place if corpus else 0
+        if right:
+            right = classifier.check_labels(right, index.ids()["id"], source=str(gold))
+            right = classifier.roll_up_labels(right, taxonomy, level) if level else right
         fitted = classifier.fit(index, taxonomy, labels, method=settings, top_k=top_k)
         found = classifier.predict_indexed(fitted, top_k=top_k, cutoff=cutoff, first_place=first_place)
-        classifier.write_predictions(view(found), output)
+        with kibana.publishing(results, method, right) as published:
+            classifier.write_predictions(published(view(found)), output)
     if corpus:
         corpus.check()

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,6 +28,10 @@ def classes(
     target_language: methods.TargetLanguage = None,
     topics: methods.Topics = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
+    id_column: inputs.IdColumn = None,
+    title_column: inputs.TitleColumn = None,
+    text_column: inputs.TextColumn = None,
+    language_column: inputs.LanguageColumn = None,
     class_id_column: inputs.ClassIdColumn = None,
     class_name_column: inputs.ClassNameColumn = None,
     class_parent_column: inputs.ClassParentColumn = None,
@@ -41,7 +44,8 @@ def classes(
     settings = methods.method(
         method, source_language=source_language, target_language=target_language, topics=topics
     )
-    with nullcontext(kbindex.open_index(location)) if location else kbindex.temporary_index() as index:
+    columns = inputs.columns(id_column, title_column, text_column, language_column)
+    with kbindex.working_index(location, columns) as index:
         model = classifier.fit(index, taxonomy, method=settings).model
         for meaning in model.meanings(list(index.status() or index.lexicon.languages)):
             print(json.dumps(asdict(meaning), ensure_ascii=False) if as_json else describe(meaning))
@@ -56,18 +60,24 @@ def query(
     min_score: Annotated[float, Option(min=0, help="The lowest score to list.")] = 0.0,
     min_fraction: Annotated[float, Option(min=0, max=1, help="The same, as a fraction of the best.")] = 0.1,
     as_json: AsJson = False,
+    id_column: inputs.IdColumn = None,
+    title_column: inputs.TitleColumn = None,
+    text_column: inputs.TextColumn = None,
+    language_column: inputs.LanguageColumn = None,
 ) -> None:
     """List the documents of every language that are about a topic, best first."""
     from classifier.output import printable
     from kbindex.text.language import language_code
 
-    answer = classifier.query(
-        kbindex.open_index(location),
-        topic,
-        language=language and language_code(language),
-        senses=tuple(sense or ()),
-        cutoff=kbindex.Cutoff(count, min_score, min_fraction),
-    )
+    columns = inputs.columns(id_column, title_column, text_column, language_column)
+    with kbindex.working_index(location, columns) as index:
+        answer = classifier.query(
+            index,
+            topic,
+            language=language and language_code(language),
+            senses=tuple(sense or ()),
+            cutoff=kbindex.Cutoff(count, min_score, min_fraction),
+        )
     print(describe(answer.meaning), file=sys.stderr)
     for hit in answer.hits:
         document = hit.document

@@ -12,7 +12,7 @@ from classifier.cli import inputs
 
 app = typer.Typer(help="Add documents to an index, remove them, or count them.", no_args_is_help=True)
 
-INDEX_HELP = "The index: a local folder."
+INDEX_HELP = "The index: a local folder, or http(s)://host:port/name on Elasticsearch."
 Location = Annotated[str, Option("--index", metavar="LOCATION", help=INDEX_HELP)]
 OptionalLocation = Annotated[str | None, Option("--index", metavar="LOCATION", help=INDEX_HELP)]
 
@@ -26,11 +26,14 @@ def add(
     text_column: inputs.TextColumn = None,
     language_column: inputs.LanguageColumn = None,
     format: inputs.Format = None,
+    shards: Annotated[
+        int | None, Option(min=1, help="Shards of a new index on a server.  [default: 3]")
+    ] = None,
 ) -> None:
     """Add documents, making the index if need be. An id that is already there is replaced."""
     columns = inputs.columns(id_column, title_column, text_column, language_column)
-    corpus = kbindex.read_documents(*documents, columns=columns, format=format)
-    added = kbindex.open_index(location, create=True).add(corpus)
+    corpus = inputs.corpus(documents, columns, format)
+    added = kbindex.open_index(location, create=True, shards=shards).add(corpus)
     typer.echo(f"Added {added.count - added.replaced:,} documents and replaced {added.replaced:,}.", err=True)
     corpus.check()
 
@@ -41,7 +44,7 @@ def remove(ids: Annotated[list[str], Argument(help="Ids of documents.")], locati
     removed = kbindex.open_index(location).remove(ids)
     typer.echo(f"Removed {removed:,} documents.", err=True)
     if missing := len(set(ids)) - removed:
-        raise kbindex.UserError(f"{location}: {missing:,} of these ids were not there; check their spelling")
+        raise kbindex.UserError(f"{missing:,} of these ids were not in the index; check their spelling")
 
 
 @app.command()

@@ -8,16 +8,17 @@ from typer import Option
 
 import classifier
 import kbindex
+from kbindex.index.elastic.address import is_address
 
 if TYPE_CHECKING:
     from classifier import Prediction, Taxonomy
-    from kbindex import Columns
+    from kbindex import Columns, Corpus
 
-DOCUMENTS_HELP = "Files, folders and archives of documents, or - for standard input."
+DOCUMENTS_HELP = "Files, folders and archives of documents, - for standard input, or your own index's URL."
 
 
 def _column(content: str) -> Any:
-    return Option(metavar="NAME", help=f"The column with {content}.")
+    return Option(metavar="NAME", help=f"The column or field with {content}.")
 
 
 IdColumn = Annotated[str | None, _column("document ids, if it has no usual name")]
@@ -50,6 +51,14 @@ def columns(
     label: str | None = None,
 ) -> "Columns":
     return kbindex.Columns(id, title, tuple(text or ()), language, label)
+
+
+def corpus(documents: list[Path], columns: "Columns", format: str | None) -> "Corpus":
+    if not any(map(is_address, documents)):
+        return kbindex.read_documents(*documents, columns=columns, format=format)
+    if len(documents) > 1 or format:
+        raise kbindex.UserError("an index on a server is read alone; leave out other documents and --format")
+    return kbindex.read_server_documents(documents[0], columns)
 
 
 def taxonomy(

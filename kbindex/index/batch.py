@@ -47,8 +47,8 @@ class Batch:
 
     @cached_property
     def keys(self) -> pl.DataFrame:
-        """The columns ``place``, ``id`` and ``problem``."""
-        return self.documents.select("place", "id", "problem").collect()
+        """The columns ``place``, ``id``, ``title`` and ``problem``."""
+        return self.documents.select("place", "id", "title", "problem").collect()
 
     @property
     def places(self) -> Ints:

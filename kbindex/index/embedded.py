@@ -41,6 +41,9 @@ at a time does not make reading slow."""
 class EmbeddedIndex:
     """An `Index` in a local folder. It reads the state that it last opened or wrote."""
 
+    _segments: list[Segment]
+    _next_place: int
+
     def __init__(self, folder: Path, lexicon: Lexicon, create: bool = False) -> None:
         self.folder = folder
         self.lexicon = lexicon
@@ -167,8 +170,8 @@ class EmbeddedIndex:
             manifest = orjson.loads(path.read_bytes())
             if manifest["format"] > FORMAT:
                 raise UserError(f"{self.folder}: made by a newer kbclassify; upgrade to open it")
-            self._next_place: int = manifest["next_place"]
-            self._segments: list[Segment] = [
+            self._next_place = manifest["next_place"]
+            self._segments = [
                 Segment(self.folder / "segments" / name, language, size)
                 for name, language, size in manifest["segments"]
             ]

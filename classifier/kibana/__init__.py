@@ -1,0 +1,1 @@
+"""Results on Elasticsearch, and the Kibana dashboard that shows them."""
