@@ -64,16 +64,16 @@ def _show(result: "Evaluation", limit: int | None) -> None:
     extra = "".join(f"; {count:,} {note}" for note, count in notes.items() if count)
     print(f"{result.documents:,} documents scored over {len(result.per_class):,} classes{extra}")
     three = "Precision", "Recall", "F1"
-    _table(("Average", *three), [("micro", *_three(result.micro)), ("macro", *_three(result.macro))])
-    _table(
+    print_table(("Average", *three), [("micro", *_three(result.micro)), ("macro", *_three(result.macro))])
+    print_table(
         ("k", "P@k", "R@k", "F1@k", "nDCG@k"), [(str(k), *_three(s), s.ndcg) for k, s in result.at.items()]
     )
-    _table(
+    print_table(
         ("Language", "Documents", *three, "Macro F1"),
         [(code, s.documents, *_three(s.micro), s.macro.f1) for code, s in result.per_language.items()],
     )
     ranked = sorted(result.per_class.values(), key=lambda scores: -scores.gold)
-    _table(
+    print_table(
         ("Class", "Gold", "Predicted", *three),
         [(s.name, s.gold, s.predicted, *_three(s)) for s in ranked[:limit]],
     )
@@ -85,7 +85,7 @@ def _three(scores: "Scores") -> tuple[float, float, float]:
     return scores.precision, scores.recall, scores.f1
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str | int | float]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | int | float]]) -> None:
     from classifier.output import printable
 
     cells = [

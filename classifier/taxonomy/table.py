@@ -13,14 +13,15 @@ from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED, language_code
 
 USUAL_NAMES = {
-    "id": "id uri class_id concept_id identifier code key qcode",
+    "id": "id uri class_id concept_id identifier code key qcode nr class_no topic_id topic_no category_id "
+    "category_no subject_id term_id",
     "name": "label name preflabel pref_label preferred_label class_name class term descriptor category topic "
     "subject title bezeichnung klasse kategorie libelle nom classe categorie nome categoria nombre clase "
     "labels names classes categories topics subjects theme thema rubrik ressort sujet rubrique tema",
     "alternatives": "alternatives alternative altlabel altlabels alt_label alt_labels alt alternative_label "
     "alternative_labels alternative_names synonyms synonym aliases terms added_terms keywords synonyme",
     "description": "description definition scope_note scopenote beschreibung descrizione descripcion",
-    "parents": "parent parents parent_id broader",
+    "parents": "parent parents parent_id parent_uri broader broader_id broader_uri",
     "related": "related",
     "notation": "notation",
     "language": "language lang",
@@ -111,8 +112,10 @@ def _columns(file: File, table: Table, named: ClassColumns) -> list[_Column]:
     columns = [c for position, heading in enumerate(table.header) if (c := _column(heading, roles, position))]
     found = {column.role for column in columns}
     if table.header and "name" not in found and not named.name:  # columns headed "en", "de", ...
-        tags = ((position, _language(column_key(heading))) for position, heading in enumerate(table.header))
-        columns += [_Column(position, "name", language, 0) for position, language in tags if language]
+        others = {n: heading for n, heading in enumerate(table.header) if not _column(heading, roles)}
+        tags = {n: _language(column_key(heading)) for n, heading in others.items() if heading}
+        if all(tags.values()):  # one short heading among others, such as "No", is not a language
+            columns += [_Column(n, "name", language, 0) for n, language in tags.items() if language]
         found = {column.role for column in columns}
     headings = ", ".join(repr(heading[:30]) for heading in table.header[:20] if heading)
     for role, name in {"id": named.id, "name": named.name, "parents": named.parent}.items():
@@ -120,6 +123,9 @@ def _columns(file: File, table: Table, named: ClassColumns) -> list[_Column]:
             raise file.error(f"has no column {name!r}" + (headings and f"; its columns are {headings}"))
     if table.header and not found & {"name", "level"}:
         raise file.error(f"has no names among {headings}; head a column 'label', or give --class-name-column")
+    # Beside label_en, a column such as "category" holds something else than the name.
+    best = min((column.rank for column in columns if column.role == "name"), default=0)
+    columns = [c for c in columns if c.role != "name" or c.rank == best or c.language != UNDETERMINED]
     return sorted(columns, key=lambda column: column.rank)
 
 

@@ -31,6 +31,7 @@ ID;Label EN;name (DE);Synonyms_en;Description;Parent;Senses;Excluded terms;Exclu
     "content",
     [
         "uri,label_en,label_fr\n<http://x/1>,law,droit\n",
+        "Class No,label_en,name_fr,category\nhttp://x/1,law,droit,other\n",
         "id,en,fr\nhttp://x/1,law,droit\n",
         "id,language,label\nhttp://x/1,en,law\nhttp://x/1,fra,droit\n",
     ],
