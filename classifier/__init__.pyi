@@ -4,6 +4,10 @@ from .classification import predict as predict
 from .classification import predict_indexed as predict_indexed
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
+from .experiment.report import write_experiment as write_experiment
+from .experiment.running import Experiment as Experiment
+from .experiment.running import representations as representations
+from .experiment.running import run_experiment as run_experiment
 from .jointmc.method import JointMC as JointMC
 from .kibana.dashboard import dashboard_file as dashboard_file
 from .kibana.dashboard import install_dashboard as install_dashboard
@@ -25,6 +29,9 @@ from .output import write_predictions as write_predictions
 from .predictions import Evidence as Evidence
 from .predictions import Label as Label
 from .predictions import Prediction as Prediction
+from .rmgt.estimators import BagOfSynsets as BagOfSynsets
+from .rmgt.estimators import RMGTClassifier as RMGTClassifier
+from .rmgt.method import RMGT as RMGT
 from .taxonomy.classes import Class as Class
 from .taxonomy.classes import Taxonomy as Taxonomy
 from .taxonomy.reading import named_classes as named_classes

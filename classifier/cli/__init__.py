@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from classifier.cli import classify, evaluate, explore, index, kb, kibana
+from classifier.cli import classify, evaluate, experiment, explore, index, kb, kibana
 from kbindex.errors import UserError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(classify.classify)
 app.command()(explore.classes)
 app.command()(explore.query)
 app.command()(evaluate.evaluate)
+app.command()(experiment.experiment)
 app.add_typer(index.app, name="index")
 app.add_typer(kb.app, name="kb")
 app.add_typer(kibana.app, name="kibana")

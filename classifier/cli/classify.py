@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import classifier
 import kbindex
-from classifier.cli import inputs, kibana, methods
+from classifier.cli import inputs, kibana, methods, rmgt
 from classifier.cli.index import OptionalLocation
 
 
@@ -42,6 +42,14 @@ def classify(
     class_fraction: Annotated[
         float | None, Option(min=0, max=1, help="jointmc, names: the same, as a fraction of its best.")
     ] = None,
+    features: rmgt.Features = None,
+    senses: rmgt.Senses = None,
+    pos_tags: rmgt.PosTags = False,
+    weighting: rmgt.Weighting = None,
+    anchor: rmgt.Anchor = None,
+    translations: rmgt.Translations = None,
+    neighbours: rmgt.Neighbours = None,
+    priors: rmgt.Priors = None,
     id_column: inputs.IdColumn = None,
     title_column: inputs.TitleColumn = None,
     text_column: inputs.TextColumn = None,
@@ -59,17 +67,26 @@ def classify(
     """
     if not documents and not location:
         raise kbindex.UserError("there is nothing to classify; name some documents, or an --index")
-    classifier.check_output(output, *documents or (), classes, labelled, gold, location)
+    classifier.check_output(output, *documents or (), classes, labelled, gold, translations, location)
+    columns = inputs.columns(id_column, title_column, text_column, language_column, label_column)
     settings = methods.method(
         method,
         source_language=source_language,
         target_language=target_language,
         topics=topics,
         class_cutoff=methods.cutoff(class_count, class_score, class_fraction),
+        features=features,
+        senses=senses,
+        pos_tags=pos_tags or None,
+        weighting=weighting,
+        anchor=anchor,
+        translations=rmgt.translations(translations, columns),
+        neighbours=neighbours,
+        priors=rmgt.priors(priors),
     )
+    rmgt.check_features([features or rmgt.DEFAULT_FEATURES], senses=senses, pos_tags=pos_tags, anchor=anchor)
     taxonomy = inputs.taxonomy(classes, names, class_id_column, class_name_column, class_parent_column)
     view = inputs.view(taxonomy, level, label_language)
-    columns = inputs.columns(id_column, title_column, text_column, language_column, label_column)
     labels = classifier.read_labels(labelled, taxonomy, columns) if labelled else None
     corpus = inputs.corpus(documents, columns, format) if documents else None
     cutoff = methods.cutoff(None, min_score, min_fraction)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class MethodName(StrEnum):
     jointmc = "jointmc"
     names = "names"
+    rmgt = "rmgt"
 
 
 Name = Annotated[MethodName, Option("--method", help="How to classify.")]
@@ -41,12 +42,16 @@ def method(name: MethodName, **options: object) -> "Method":
 
     from kbindex.text.language import language_code
 
-    default = classifier.JointMC(glosses=name == MethodName.jointmc)
+    default = (
+        classifier.RMGT()
+        if name == MethodName.rmgt
+        else classifier.JointMC(glosses=name == MethodName.jointmc)
+    )
     given = {option: value for option, value in options.items() if value is not None}
     for option, value in given.items():
         if option not in {field.name for field in fields(default)}:
             flag = option.replace("_cutoff", "-*").replace("_", "-")
             raise kbindex.UserError(f"--{flag} does not apply to --method {name}; leave one of them out")
-        if option.endswith("_language"):
+        if option.endswith(("_language", "anchor")):
             given[option] = language_code(str(value))
     return replace(default, **given)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""The experiments of the RMGT paper, on any labelled corpus."""
