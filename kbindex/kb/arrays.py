@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kbindex.kb.records import COLUMNS
+from kbindex.kb.records import BLOCK, COLUMNS
 from kbindex.kb.spool import Spool, spooling
 from kbindex.kb.store import Store
 from kbindex.progress import track
@@ -128,7 +128,7 @@ def _relations(rows: _Rows, numbering: _Numbering) -> pl.DataFrame:
         source, target = numbering(block["synset"]), numbering(block["target"])
         for name in block["type"].unique():
             types.setdefault(name, len(types))
-        kind = block["type"].replace_strict(types, return_dtype=pl.UInt16)
+        kind = block["type"].replace_strict(types).cast(pl.UInt16)
         known = (source >= 0) & (target >= 0)
         edges.append(pl.DataFrame({"source": source, "target": target, "type": kind}).filter(known))
         return known
@@ -170,18 +170,15 @@ def _gather(spool: Spool, table: str, language: str | None) -> pl.DataFrame:
 
 
 def _words(senses: pl.DataFrame, pos: NDArray[np.uint8]) -> Arrays:
-    spellings = senses["lemma"].unique()
     folded = pl.concat(
-        [spellings.clear(), *map(fold, (s.to_series() for s in spellings.to_frame().iter_slices()))]
+        [senses["lemma"].clear(), *(fold(block["lemma"]) for block in senses.iter_slices(BLOCK))]
     )
-    lemmas = Vocabulary.of(folded.filter(folded != ""))
-    rows = pl.DataFrame({"lemma": spellings, "row": lemmas.find(folded)})
-    cells = (
-        senses.join(rows, "lemma")
-        .filter(pl.col("row") >= 0)
-        .group_by("row", "synset")
-        .agg(pl.col("count").max().fill_null(0), pl.col("rank").min())
-    )
+    cells = senses.select("synset", "count", "rank", key=folded).filter(pl.col("key") != "").sort("key")
+    del folded
+    cells = cells.with_columns(row=pl.col("key").rle_id().cast(pl.Int32))
+    lemmas = Vocabulary(cells["key"].filter(cells["row"].is_first_distinct()))
+    cells = cells.drop("key")
+    cells = cells.group_by("row", "synset").agg(pl.col("count").max().fill_null(0), pl.col("rank").min())
     # A sense that no source ranks comes after those of its lemma that one does.
     rank = pl.col("rank").fill_null(pl.col("rank").max().over("row") + 1).fill_null(1)
     weights = cells.select((pl.col("count") + 1 / rank).cast(pl.Float32)).to_series().to_numpy()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kbindex.errors import UserError
 from kbindex.kb.readers import babelnet, cili, dump, lemon, lmf, omw, wndb
-from kbindex.kb.readers.files import File, files, reporting_damage
+from kbindex.kb.readers.files import File, reporting_damage, walk
 from kbindex.kb.records import Part, Reading
 from kbindex.progress import track
 
@@ -30,7 +30,7 @@ def read_paths(paths: Iterable[Path], reading: Reading) -> Iterator[Part]:
             lemon.recognises: triples.read,
         }
         recognised = False
-        for file in track(files(path), f"Reading {path.name}", "files"):
+        for file in track(walk(path), f"Reading {path.name}", "files"):
             read = next((read for recognises, read in readers.items() if recognises(file)), None)
             if read is None:
                 reading.skip("files in no known format, such as licences")

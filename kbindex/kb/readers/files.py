@@ -68,8 +68,10 @@ class File:
                 yield chunk
 
 
-def files(path: Path) -> Iterator[File]:
+def walk(path: Path) -> Iterator[File]:
     """Each file under `path`, in a fixed order. A file is readable until the next is asked for."""
+    if not path.exists():
+        raise UserError(f"{path} does not exist; check the name")
     found = sorted(each for each in path.rglob("*") if each.is_file()) if path.is_dir() else [path]
     for each in found:
         if not _hidden(each.relative_to(path)):

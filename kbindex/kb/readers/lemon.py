@@ -38,7 +38,9 @@ class Triples:
         rows: list[str | None] = []
         try:
             # Lenient, because BabelNet puts lemmas into addresses unescaped.
-            for triple in parse(file.text, syntax, base_iri="http://babelnet.org/rdf/", lenient=True):
+            for triple in parse(
+                file.text, syntax, base_iri="http://babelnet.org/rdf/", lenient=True, rename_blank_nodes=True
+            ):
                 predicate = triple.predicate.value.rpartition("#")[2]
                 if predicate in _PREDICATES:
                     value = getattr(triple.object, "value", "")
