@@ -82,7 +82,9 @@ def top_product(
     """The `count` largest positive entries in each row of a product, which is never held whole."""
     if not left.nnz or not right.nnz:
         return sparse.csr_array((left.shape[0], right.shape[1]), dtype=np.float32)
-    factors = (sparse.csr_matrix(factor, dtype=np.float32) for factor in (left, right))
+    factors = [sparse.csr_matrix(factor, dtype=np.float32) for factor in (left, right)]
+    for factor in factors:  # the library wants one index type for both
+        factor.indices, factor.indptr = sparse.safely_cast_index_arrays(factor)
     count = min(count, right.shape[1])
     return sparse.csr_array(sp_matmul_topn(*factors, count, threshold=0.0, n_threads=threads))
 
