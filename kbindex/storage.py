@@ -28,7 +28,7 @@ def save_arrays(folder: Path, arrays: Arrays) -> None:
         elif isinstance(value, pl.DataFrame):
             _write_frame(value, folder / f"{name}.arrow")
         elif isinstance(value, sparse.csr_array):
-            value.sum_duplicates()  # scipy would otherwise try this later, on read-only memory
+            value.sum_duplicates()
             save_arrays(folder / f"{name}.csr", {part: getattr(value, part) for part in _CSR_PARTS})
         else:
             np.save(folder / f"{name}.npy", value, allow_pickle=False)
@@ -44,7 +44,9 @@ def load_arrays(folder: Path) -> dict[str, Any]:
 
 def load_array(path: Path) -> Any:
     if path.suffix == ".npy":
-        return np.asarray(np.load(path, mmap_mode="r"))
+        return np.asarray(
+            np.load(path, mmap_mode="c")
+        )  # writable, as some libraries insist; the file never changes
     if path.suffix == ".csr":
         parts = load_arrays(path)
         return sparse.csr_array((parts["data"], parts["indices"], parts["indptr"]), tuple(parts["shape"]))
