@@ -15,7 +15,7 @@ import orjson
 from classifier.predictions import Evidence, Label, Prediction
 from kbindex.corpus.collections import json_values
 from kbindex.corpus.files import STDIN, File
-from kbindex.corpus.tables import TABLES, as_cell, column_key, read_tables
+from kbindex.corpus.tables import TABLES, as_cell, as_text, column_key, read_tables
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED
 
@@ -200,8 +200,8 @@ def _prediction(file: File, place: str, record: Any) -> Prediction:
     try:
         labels = tuple(
             Label(
-                str(label["id"]),
-                str(label.get("name") or label["id"]),
+                as_text(label["id"]),
+                as_text(label.get("name") or label["id"]),
                 float(label["score"]),
                 tuple(Evidence(**evidence) for evidence in label.get("evidence") or ()),
                 bool(label.get("given")),
@@ -210,7 +210,7 @@ def _prediction(file: File, place: str, record: Any) -> Prediction:
         )
         language = str(record.get("language") or UNDETERMINED)
         return Prediction(
-            str(record["id"]), language, labels, record.get("reason"), bool(record.get("given"))
+            as_text(record["id"]), language, labels, record.get("reason"), bool(record.get("given"))
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         problem = 'is not a prediction such as {"id": "d1", "labels": [{"id": "energy", "score": 0.8}]}'

@@ -46,6 +46,11 @@ def test_a_table_is_read_back_without_evidence(tmp_path, name):
     assert list(read_predictions(tmp_path / name)) == bare
 
 
+def test_decomposed_accents_are_read_as_in_gold_labels(write):
+    path = write("p.jsonl", '{"id": "e\u0301", "labels": [{"id": "a\u0308", "score": 1}]}')
+    assert list(read_predictions(path)) == [Prediction("é", "und", (Label("ä", "ä", 1.0),))]
+
+
 def test_no_cell_is_a_formula(tmp_path):
     write_predictions(FOUND, tmp_path / "o.csv")
     *_, last = csv.reader((tmp_path / "o.csv").read_text("utf-8").splitlines())
