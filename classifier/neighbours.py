@@ -18,6 +18,8 @@ EXACT_PAIRS = 10**9
 """Up to this many pairs of a row and a candidate, all are compared: about 32,000 documents."""
 BLOCK = 4096
 """Rows searched at a time."""
+ROUNDING = 1e-5
+"""A dense cosine below this is what rounding leaves of 0."""
 
 CELL = 256
 PROBES = 32
@@ -77,7 +79,7 @@ def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exa
 
 def _dense(vectors: Floats, others: Floats, count: int, exact: bool) -> sparse.csr_array:
     cosines, columns = (_compare_all if exact else _search_cells)(vectors, others, count)
-    rows, ranks = np.nonzero(cosines > 0)
+    rows, ranks = np.nonzero(cosines > ROUNDING)
     return matrix(rows, columns[rows, ranks], (len(vectors), len(others)), cosines[rows, ranks])
 
 
