@@ -67,8 +67,8 @@ def build_arrays(store: Store, target: Path) -> None:
     languages = sorted({code for each in stored for code in each.counts.languages})
     numbering, pos = _save_synsets(rows, target / "graph")
     save_arrays(target / "graph", {"relations": _relations(rows, numbering)})
-    save_arrays(target / "graph", {"languages": Vocabulary.of(languages)})
-    save_arrays(target / "graph", {"sources": pl.DataFrame({"name": rows.sources}, {"name": pl.String})})
+    sources = pl.DataFrame({"name": rows.sources}, {"name": pl.String})
+    save_arrays(target / "graph", {"languages": Vocabulary.of(languages), "sources": sources})
     with spooling(target) as spool:
         for table, blocks in {"sense": _senses(rows), "gloss": glosses}.items():
             for block in track(blocks, "Reading the knowledge base", "blocks"):
@@ -88,9 +88,9 @@ def _save_synsets(rows: _Rows, folder: Path) -> tuple[_Numbering, NDArray[np.uin
     letter = pl.col("pos").replace_strict(
         {old: ord(new) for old, new in PARTS_OF_SPEECH.items()}, default=ord("n")
     )
-    tidy = (pl.when(pl.col("pos").is_not_null()).then(letter).cast(pl.UInt8).alias("pos"),)
+    code = pl.when(pl.col("pos").is_not_null()).then(letter).cast(pl.UInt8)
     blocks = [COLUMNS["synset"].to_frame(), *(block.drop("source") for block in rows.blocks("synset"))]
-    declared = pl.concat(block.with_columns(tidy) for block in blocks)
+    declared = pl.concat(block.with_columns(pos=code) for block in blocks)
     del blocks
     aliases = declared.select("alias", "synset").filter(pl.col("alias") != pl.col("synset"))
     ids = Vocabulary.of(pl.concat([declared["synset"], aliases["alias"]]))
@@ -150,17 +150,19 @@ def _relations(rows: _Rows, numbering: _Numbering) -> pl.DataFrame:
 
 
 def _senses(rows: _Rows) -> Iterator[pl.DataFrame]:
-    for block in rows.blocks("sense", "synset", "language", "lemma", "count", "rank"):
+    columns = "synset", "language", "lemma", "count", "rank"
+    extensions: set[int] = set()
+    for block in rows.blocks("sense", *columns):
         yield block.drop_nulls("lemma")
-        if block["lemma"].has_nulls():  # an extension adds senses to another lexicon's entries
-            yield _borrowed_lemmas(rows, block[0, "source"]).select(block.columns)
-
-
-def _borrowed_lemmas(rows: _Rows, source: int) -> pl.DataFrame:
-    blocks = rows.store.blocks(rows.sources[source], "sense")
-    senses = pl.concat(block.filter(pl.col("lemma").is_null()) for block in blocks).drop("lemma")
-    lemmas = rows.lmf_senses("entry", senses["entry"]).select("entry", "lemma")
-    return senses.join(lemmas, "entry", maintain_order="left").with_columns(source=pl.lit(source, pl.UInt16))
+        if block["lemma"].has_nulls():
+            extensions.add(block[0, "source"])
+    # An extension's senses of another lexicon's entries borrow their lemmas.
+    for source in sorted(extensions):
+        blocks = rows.store.blocks(rows.sources[source], "sense")
+        senses = pl.concat(block.filter(pl.col("lemma").is_null()) for block in blocks).drop("lemma")
+        lemmas = rows.lmf_senses("entry", senses["entry"]).select("entry", "lemma")
+        senses = senses.join(lemmas, "entry", maintain_order="left")
+        yield senses.select(*columns, source=pl.lit(source, pl.UInt16))
 
 
 def _gather(spool: Spool, table: str, language: str | None) -> pl.DataFrame:

@@ -73,7 +73,7 @@ def _parts(lines: Sequence[bytes], source: Source | None) -> tuple[list[Part], S
         if not isinstance(record, dict):
             raise ValueError("expected a JSON object")
         if record.get("format") == FORMAT:
-            if record.get("version") != VERSION:
+            if str(record.get("version")) != str(VERSION):
                 raise ValueError(
                     f"the dump has version {record.get('version')!r}, not {VERSION}; upgrade kbclassify"
                 )

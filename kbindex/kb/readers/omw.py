@@ -12,8 +12,8 @@ from kbindex.kb.readers.offsets import KEY, offset_ids
 from kbindex.kb.readers.tabs import tab_rows
 from kbindex.kb.records import OTHER_LANGUAGE, Part, Reading, Source
 
-MISLABELLED = {("arb", "arn"): "arb"}
-"""By the header's and the row's code: Wiktionary's Arabic file marks its rows as Mapudungun."""
+MISLABELLED = {("wn-wikt-arb.tab", "arn"): "arb"}
+"""By file name and code: Wiktionary's Arabic file calls itself Mapudungun, in its header and its rows."""
 
 PLACEHOLDERS = ["GAP!", "PSEUDOGAP!"]
 """These stand where a language has no word for a synset."""
@@ -37,12 +37,13 @@ def read(file: File, reading: Reading) -> Iterator[Part]:
             "separated by tabs"
         )
     label, tag, url, licence = (field.strip() for field in header.groups(""))
+    tag = MISLABELLED.get((file.name, tag), tag)
     columns = {"key": KEY, "type": ".", "value": "", "text": ""}
     rows = tab_rows(file.path, text, columns, "an offset such as 02084071-n, a type and a value")
     kept = {}
     for name, count in rows["type"].value_counts(sort=True).iter_rows():
         prefix, _, kind = name.partition(":") if ":" in name else (tag, "", name)
-        language = known_language(MISLABELLED.get((tag, prefix), prefix))
+        language = known_language(MISLABELLED.get((file.name, prefix), prefix))
         if kind not in ("lemma", "def"):
             reading.skip("examples, roots and inflected forms", count)
         elif language is None:

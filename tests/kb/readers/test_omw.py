@@ -28,7 +28,7 @@ def test_the_traps_of_real_files(kb):
 
 
 def test_arabic_rows_marked_as_another_language(kb):
-    kb.add(kb.tab("a.tab", "02084071-n\tarn:lemma\tكلب", header="# Wiktionary\tarb"))
+    kb.add(kb.tab("wn-wikt-arb.tab", "02084071-n\tarn:lemma\tكلب", header="# Wiktionary\tarn"))
     assert kb.lexicon.languages == ("ar",)
 
 
