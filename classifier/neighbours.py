@@ -1,6 +1,7 @@
 """The most similar rows: exactly for ordinary corpora, approximately for large ones."""
 
 import math
+from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,7 +20,12 @@ EXACT_PAIRS = 10**9
 BLOCK = 4096
 """Rows searched at a time."""
 ROUNDING = 1e-5
-"""A dense cosine below this is what rounding leaves of 0."""
+"""A cosine below this is what rounding leaves of 0."""
+
+TILE = 768
+COMMON = 0.09
+"""Sparse rows are compared with each other in tiles that stay in the processor's cache. A feature that more
+than the `COMMON` share of them have is multiplied densely, which is then quicker."""
 
 CELL = 256
 PROBES = 32
@@ -63,6 +69,8 @@ def nearest(
 
 
 def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exact: bool) -> sparse.csr_array:
+    if exact and others is vectors and vectors.shape[0] > 2 * TILE:
+        return _positive(*_compare_tiles(vectors, count), others.shape[0])
     postings = others.T.tocsr() if exact else top_entries(others.T.tocsr(), POSTINGS)
 
     def search(block: sparse.csr_array) -> sparse.csr_array:
@@ -77,10 +85,45 @@ def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exa
     return sparse.vstack([search(vectors[start : start + BLOCK]) for start in starts], format="csr")
 
 
+def _compare_tiles(vectors: sparse.csr_array, count: int) -> tuple[Floats, Ints]:
+    """Every pair of rows once: a tile of cosines serves both its rows and its columns."""
+    import faiss
+
+    size = vectors.shape[0]
+    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    common, rare = vectors[:, holders > COMMON * size], vectors[:, (holders > 1) & (holders <= COMMON * size)]
+    parts = np.array_split(np.arange(size), math.ceil(size / TILE))
+    tiles = [(rows, common[rows], rare[rows], rare[rows].T.tocsr()) for rows in parts]
+
+    def compare(pair: Any) -> list[tuple[Ints, Floats, Ints]]:
+        (rows, left, entries, _), (columns, right, _, postings) = pair
+        # Listing each entry's postings and letting `toarray` add them up is quicker than a sparse product.
+        listed = postings[entries.indices]
+        listed.data *= np.repeat(entries.data, np.diff(listed.indptr))
+        cosines = left.toarray() @ right.toarray().T
+        cosines += sparse.csr_array(
+            (listed.data, listed.indices, listed.indptr[entries.indptr]), cosines.shape
+        ).toarray()
+        if rows is columns:
+            return [(rows, cosines, columns)]
+        return [(rows, cosines, columns), (columns, np.ascontiguousarray(cosines.T), rows)]
+
+    best: Any = faiss.ResultHeap(size, count, keep_max=True)
+    pairs = list(combinations_with_replacement(tiles, 2))
+    for results in track(in_parallel(compare, pairs), "Finding neighbours", "tiles", len(pairs)):
+        for result in results:
+            best.add_result_subset(*result)
+    best.finalize()
+    return best.D, best.I
+
+
 def _dense(vectors: Floats, others: Floats, count: int, exact: bool) -> sparse.csr_array:
-    cosines, columns = (_compare_all if exact else _search_cells)(vectors, others, count)
+    return _positive(*(_compare_all if exact else _search_cells)(vectors, others, count), len(others))
+
+
+def _positive(cosines: Floats, columns: Ints, size: int) -> sparse.csr_array:
     rows, ranks = np.nonzero(cosines > ROUNDING)
-    return matrix(rows, columns[rows, ranks], (len(vectors), len(others)), cosines[rows, ranks])
+    return matrix(rows, columns[rows, ranks], (len(cosines), size), cosines[rows, ranks])
 
 
 def _compare_all(vectors: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:

@@ -72,3 +72,16 @@ def test_duplicates_get_k_neighbours_and_empty_rows_none(kind, exact, monkeypatc
 def test_fewer_rows_than_k(kind, exact, rows, pairs):
     found = nearest(kind(np.array(rows, np.float32).reshape(-1, 2)), 10, exact=exact)
     assert (found.shape, found.nnz) == ((len(rows), len(rows)), pairs)
+
+
+@pytest.mark.parametrize("common", [0, 0.2, 1])
+def test_tiles_give_the_same_cosines(common, monkeypatch):
+    vectors = clustered(300)
+    vectors[:40], vectors[290:] = vectors[0], 0
+    expected = nearest(sparse.csr_array(vectors), 5)
+    monkeypatch.setattr(neighbours, "TILE", 64)
+    monkeypatch.setattr(neighbours, "COMMON", common)
+    found = nearest(sparse.csr_array(vectors), 5)
+    assert np.allclose(found.data, (vectors @ vectors.T)[found.nonzero()], atol=1e-5)
+    assert np.allclose(best_cosines(found.toarray(), 6), best_cosines(expected.toarray(), 6), atol=1e-5)
+    assert not found.diagonal().any()
