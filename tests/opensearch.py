@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import tempfile
@@ -70,7 +69,6 @@ class OpenSearch:
                 stdin=subprocess.DEVNULL,
                 stdout=stream,
                 stderr=stream,
-                start_new_session=True,
                 **({"user": 65534, "group": 65534, "extra_groups": []} if IS_ROOT else {}),
             )
         deadline = time.monotonic() + 240
@@ -83,9 +81,8 @@ class OpenSearch:
         raise RuntimeError(f"OpenSearch did not start:\n{log.read_text()[-3000:]}")
 
     def kill(self):
-        if self._process.poll() is None:
-            os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
+        self._process.kill()  # the start script has become the server by then
+        self._process.wait()
 
     def call(self, method, path, body=None):
         """Plain HTTP, so that what the product stored is checked without the product's client."""

@@ -59,39 +59,44 @@ class ServerCorpus(Corpus):
         """A scroll is the one way through any index that both servers have. Asking again for a page whose
         answer was lost would skip it, so after a setback we start over and pass what we have seen."""
         seen: set[tuple[str, str]] = set()
-        scroll: str | None = None
-        unread = 0
+        pages = self._scroll()
 
-        def next_page() -> list[Any]:
-            nonlocal scroll, unread
-            previous, scroll = scroll, None
-            if previous:
-                body: dict[str, Any] = {"scroll": KEEP_ALIVE, "scroll_id": previous}
-                reply = self._client.send("POST", "/_search/scroll", body, expect=[404])
-                if reply.status == 404:
-                    raise Setback("the server forgot how far we had read")
-            else:
-                body = {"size": PAGE, "sort": ["_doc"], "_source": self._fields, "track_total_hits": True}
-                reply = self._client.send(
-                    "POST", f"{self._client.address.path}/_search?scroll={KEEP_ALIVE}", body
-                )
-            hits = self._client.complete(reply.body)["hits"]
-            unread = (unread if previous else hits["total"]["value"]) - len(hits["hits"])
-            if unread and not hits["hits"]:
-                raise Setback(f"{unread:,} documents never came")
-            scroll = reply.body.get("_scroll_id")
-            return list(hits["hits"])
+        def new_hits() -> dict[tuple[str, str], Any]:
+            """Only progress is success, or a server that always fails at one page would hold us forever."""
+            nonlocal pages
+            try:
+                for hits in pages:
+                    if new := {key: hit for hit in hits if (key := (hit["_index"], hit["_id"])) not in seen}:
+                        return new
+            except Setback:
+                pages = self._scroll()
+                raise
+            return {}
 
+        while new := self._client.persist(new_hits):
+            seen.update(new)
+            yield from new.values()
+
+    def _scroll(self) -> Iterator[list[Any]]:
+        """One attempt at all pages."""
+        client = self._client
+        body = {"size": PAGE, "sort": ["_doc"], "_source": self._fields, "track_total_hits": True}
+        answer = client.send("POST", f"{client.address.path}/_search?scroll={KEEP_ALIVE}", body).body
+        scroll, unread = answer.get("_scroll_id"), answer["hits"]["total"]["value"]
         try:
-            while hits := self._client.persist(next_page):
-                for hit in hits:
-                    if (key := (hit["_index"], hit["_id"])) not in seen:
-                        seen.add(key)
-                        yield hit
+            while hits := client.complete(answer)["hits"]["hits"]:
+                yield hits
+                unread -= len(hits)
+                body = {"scroll": KEEP_ALIVE, "scroll_id": scroll}
+                status, answer = client.send("POST", "/_search/scroll", body, expect=[404])
+                if status == 404:
+                    raise Setback("the server forgot how far we had read")
+                scroll = answer.get("_scroll_id", scroll)
+            if unread:
+                raise Setback(f"{unread:,} documents never came")
         finally:
-            if scroll:
-                with suppress(Setback, UserError):  # it expires anyway
-                    self._client.send("DELETE", "/_search/scroll", {"scroll_id": scroll})
+            with suppress(Setback, UserError):  # it expires anyway
+                client.send("DELETE", "/_search/scroll", {"scroll_id": scroll})
 
 
 def read_server_documents(url: str | Path, columns: Columns) -> Corpus:
@@ -123,7 +128,7 @@ def _values(value: Any, path: str) -> Iterator[str]:
             yield from _values(each, path)
     elif isinstance(value, dict):
         for key, each in value.items():
-            if not path or f"{path}.".startswith(f"{key}."):
+            if not path or f"{path}.".startswith(f"{key}.") or key.startswith(f"{path}."):
                 yield from _values(each, path[len(key) + 1 :])
     elif not path:
         yield as_text(value)

@@ -75,7 +75,9 @@ def items_of(table: pl.DataFrame, lexicon: Lexicon) -> Iterator[Item]:
             "synsets": list(filter(None, set(synsets[columns]))),
         }
         # With the place as its version, an id's last document wins in whatever order the requests arrive.
-        action = {"_id": key_of(document["id"]), "version": document["place"], "version_type": "external_gte"}
+        # The gaps leave room for the server, which counts up when it copies, updates or deletes.
+        version = (document["place"] + 1) << 16
+        action = {"_id": key_of(document["id"]), "version": version, "version_type": "external_gte"}
         yield item(document["id"], {"index": action}, document | derived)
 
 
