@@ -5,12 +5,14 @@ import logging
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
+import polars as pl
+
 from classifier.decisions import decide, missing_language
 from classifier.label_files import check_labels
 from classifier.labels import Labels
 from classifier.method import Fit, Method, Model
 from classifier.predictions import Prediction
-from classifier.taxonomy.classes import Taxonomy
+from classifier.taxonomy.classes import Class, Taxonomy
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
 from kbindex.index.batch import batch_of, tables
@@ -50,7 +52,7 @@ def fit(
     top_k: int | None = None,
 ) -> Fit:
     """Fit a method to an index. Pass `top_k` if you will ask `predict_indexed` for it."""
-    from classifier.jointmc.method import JointMC
+    from classifier.auto.method import Auto  # applying a saved model needs none of it
 
     if not taxonomy.classes:
         raise UserError("there are no classes to sort into; list at least one")
@@ -58,7 +60,7 @@ def fit(
         if advice := missing_language(index.lexicon, language):
             logger.warning("%s (%d documents)", advice, count)
     known = check_labels(labels, index.ids()["id"], taxonomy) if labels else Labels()
-    return (method or JointMC()).fit(index, taxonomy, known, top_k)
+    return (method or Auto()).fit(index, taxonomy, known, top_k)
 
 
 def predict_indexed(
@@ -89,6 +91,18 @@ def predict(
     batches = (batch_of(table, model.lexicon) for table in tables(documents))
     placed = [pair for batch in batches for pair in decide(batch, model, model, chosen, Labels())]
     return [prediction for _, prediction in sorted(placed, key=itemgetter(0))]
+
+
+def suggest(model: Model, documents: Iterable[Document], cutoff: Cutoff) -> list[list[tuple[Class, float]]]:
+    """Each document's classes and scores, best first: `predict` without the time that evidence takes."""
+    found: dict[int, list[tuple[Class, float]]] = {}
+    for table in tables(documents):
+        scores, places = model.score(batch_of(table, model.lexicon)).tocoo(), table["place"].to_numpy()
+        pairs = pl.DataFrame({"place": places[scores.row], "class": scores.col, "score": scores.data})
+        found |= {place: [] for place in places.tolist()}
+        for place, column, score in cutoff.apply(pairs, "place", "class").iter_rows():
+            found[place].append((model.taxonomy.classes[column], round(score, 4)))
+    return [found[place] for place in sorted(found)]
 
 
 def _cutoff(top_k: int | None, given: Cutoff | None, default: Cutoff) -> Cutoff:

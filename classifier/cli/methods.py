@@ -14,12 +14,17 @@ if TYPE_CHECKING:
 
 
 class MethodName(StrEnum):
+    auto = "auto"
     jointmc = "jointmc"
     names = "names"
     rmgt = "rmgt"
 
 
 Name = Annotated[MethodName, Option("--method", help="How to classify.")]
+Encoder = Annotated[
+    str | None,
+    Option(metavar="MODEL", help="auto: fuse in a sentence encoder, by its Hugging Face name or folder."),
+]
 SourceLanguage = Annotated[
     str | None, Option(metavar="CODE", help="jointmc, names: use only names in this language.")
 ]
@@ -42,11 +47,13 @@ def method(name: MethodName, **options: object) -> "Method":
 
     from kbindex.text.language import language_code
 
-    default = (
-        classifier.RMGT()
-        if name == MethodName.rmgt
-        else classifier.JointMC(glosses=name == MethodName.jointmc)
-    )
+    default: classifier.Auto | classifier.RMGT | classifier.JointMC
+    if name == MethodName.auto:
+        default = classifier.Auto()
+    elif name == MethodName.rmgt:
+        default = classifier.RMGT()
+    else:
+        default = classifier.JointMC(glosses=name == MethodName.jointmc)
     given = {option: value for option, value in options.items() if value is not None}
     for option, value in given.items():
         if option not in {field.name for field in fields(default)}:

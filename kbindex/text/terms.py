@@ -66,12 +66,7 @@ class Terms:
 
     def is_outermost(self) -> Mask:
         """Which occurrences do not lie inside a multiword."""
-        ends = self.starts + self.lengths
-        longest = np.zeros(len(self.tokens.ids) + 1, ends.dtype)
-        np.maximum.at(longest, self.starts + 1, ends)
-        reach = np.maximum.accumulate(longest)  # how far what starts before each token goes
-        outermost: Mask = (ends > reach[self.starts]) & (ends == longest[self.starts + 1])
-        return outermost
+        return outermost(self.starts, self.starts + self.lengths)
 
     def spell(self, rows: Ints, terms: Ints) -> pl.Series:
         """How each document first spells a term that it contains."""
@@ -84,6 +79,15 @@ class Terms:
         first = np.zeros(len(wanted), np.int64)
         first[places[places >= 0]] = candidates[places >= 0]  # written last to first, so the first stays
         return spans(self.tokens, self.starts[first], self.lengths[first]).gather(asked)
+
+
+def outermost(starts: Ints, ends: Ints) -> Mask:
+    """Which runs of tokens lie inside no longer one."""
+    longest = np.zeros(starts.max(initial=0) + 2, ends.dtype)
+    np.maximum.at(longest, starts + 1, ends)
+    reach = np.maximum.accumulate(longest)  # how far what starts before each token goes
+    outer: Mask = (ends > reach[starts]) & (ends == longest[starts + 1])
+    return outer
 
 
 def spans(tokens: Tokens, starts: Ints, lengths: Ints) -> pl.Series:

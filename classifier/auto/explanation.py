@@ -1,0 +1,70 @@
+"""The evidence for a label: words, the concepts they count through, and similar documents."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from classifier.auto.correction import CLASSES_AT_ONCE
+from classifier.auto.ranking import Reading
+from classifier.auto.weighting import Bag
+from classifier.evidence import word_evidence
+from classifier.predictions import Evidence
+from kbindex.arrays import Ints, inverse, row_norms, row_numbers, top_entries, with_data
+from kbindex.parallel import product
+
+if TYPE_CHECKING:
+    from classifier.auto.model import AutoModel
+
+NEIGHBOURS_SHOWN = 2
+
+
+def explain(
+    model: "AutoModel", bag: Bag, reading: Reading, rows: Ints, columns: Ints
+) -> list[tuple[Evidence, ...]]:
+    if not len(rows):
+        return []
+    gains = model.ranker.name_gains(bag, rows, columns) + _learnt_gains(model, bag, reading, rows, columns)
+    words = word_evidence(
+        bag.batch, model.lexicon, rows, columns, gains, lambda *pairs: model.ranker.origins(bag, *pairs)
+    )
+    evidence = list(map(list, words))
+    if model.encoder and isinstance(reading.names, np.ndarray):
+        for pair, lead in enumerate(reading.names[rows, 2, columns].tolist()):
+            evidence[pair] += [Evidence("encoder", model.encoder.name, round(lead, 4))] * (lead > 0)
+    near = _neighbours(model, reading, rows, columns).tocoo()
+    order = np.lexsort((near.col, -near.data, near.row))
+    ids, weights = model.anchors.ids.gather(near.col[order]), near.data[order].astype(float).round(4)
+    for pair, id_, weight in zip(near.row[order].tolist(), ids.to_list(), weights.tolist(), strict=True):
+        evidence[pair].append(Evidence("neighbour", id_, weight))
+    return list(map(tuple, evidence))
+
+
+def _learnt_gains(
+    model: "AutoModel", bag: Bag, reading: Reading, rows: Ints, columns: Ints
+) -> sparse.csr_array:
+    """Pairs × terms. What was learnt is linear in a document's terms, so each term's part is exact."""
+    vectors, space = bag.vectors[rows], model.space
+    pairs, gains = row_numbers(vectors), np.zeros(vectors.nnz, np.float32)
+    classes, places = np.unique(columns, return_inverse=True)
+    for first in range(0, len(classes), CLASSES_AT_ONCE):
+        if not (learnt := model.ranker.learnt_weights(classes[first : first + CLASSES_AT_ONCE])):
+            break
+        by_vector, by_spelling = learnt
+        entries = np.flatnonzero(places[pairs] // CLASSES_AT_ONCE == first // CLASSES_AT_ONCE)
+        cells, documents = (vectors.indices[entries], places[pairs[entries]] - first), rows[pairs[entries]]
+        latent = product(space.features.of_bag(bag), space.basis @ by_vector[: space.basis.shape[1]])
+        gains[entries] = latent[cells] * reading.scales[documents]
+        if len(by_spelling):
+            spellings = space.features.of_spellings(bag.terms)
+            scales = inverse(row_norms(bag.vectors @ spellings))
+            gains[entries] += product(spellings, by_spelling)[cells] * scales[documents]
+    return with_data(vectors, vectors.data * gains)
+
+
+def _neighbours(model: "AutoModel", reading: Reading, rows: Ints, columns: Ints) -> sparse.csr_array:
+    """Pairs × anchors: the closest neighbours that have the class themselves."""
+    links = reading.links[rows]
+    if links.nnz:
+        links = with_data(links, links.data * model.verdicts[links.indices, columns[row_numbers(links)]])
+    return top_entries(links, NEIGHBOURS_SHOWN)

@@ -1,0 +1,62 @@
+"""What the two ways of ranking classes have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import numpy as np
+from scipy import sparse
+
+from classifier.auto.calibration import Calibration, Candidates
+from classifier.auto.correction import Examples
+from classifier.auto.weighting import Bag
+from kbindex.arrays import Floats, Ints
+from kbindex.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Documents as a ranker sees them. Every field has a row for each."""
+
+    names: Floats | sparse.csr_array
+    """What the class names alone say, as the ranker's `read_names` gives it."""
+    vectors: Floats
+    """Of unit length: the latent space, then the encoder's dimensions if there is one."""
+    scales: Floats
+    """The factor that the latent part was multiplied by."""
+    spellings: sparse.csr_array
+    """Of unit length."""
+    links: sparse.csr_array
+    """To the anchors; each row sums to 1."""
+
+    def take(self, rows: Ints) -> "Reading":
+        return Reading(*(value[rows] for value in vars(self).values()))
+
+
+class Ranker(Protocol):
+    @property
+    def calibration(self) -> Calibration:
+        """For use where there are too few labels to fit one."""
+
+    def read_names(self, bag: Bag, encoded: Floats | None) -> Floats | sparse.csr_array: ...
+
+    def fit(self, anchors: Reading, examples: Examples) -> tuple[Self, Candidates]:
+        """A ranker that has learnt from the anchors, and their own candidates."""
+
+    def rank(self, documents: Reading) -> Candidates: ...
+
+    def name_gains(self, bag: Bag, rows: Ints, columns: Ints) -> sparse.csr_array:
+        """For pairs of a document and a class, what each term adds by way of the class's names."""
+
+    def learnt_weights(self, classes: Ints) -> tuple[Floats, Floats] | None:
+        """Dimensions × these classes, and spellings × these classes."""
+
+    def origins(self, bag: Bag, terms: Ints, columns: Ints) -> Ints:
+        """The synset through which each term counts for its class, or -1."""
+
+    def expansion(self, language: str, terms: Vocabulary) -> sparse.csr_array:
+        """Classes × `terms`, by the names alone."""
+
+
+def stack(parts: Sequence[Floats | sparse.csr_array]) -> Floats | sparse.csr_array:
+    return sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.concatenate(parts)

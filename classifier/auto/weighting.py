@@ -1,0 +1,113 @@
+"""Documents as weighted terms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Self
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from classifier.auto.concepts import concept_graph
+from kbindex.arrays import Floats, Ints, scale_columns, unit_rows, with_data
+from kbindex.index.batch import Batch
+from kbindex.kb.lexicon import Lexicon
+from kbindex.senses import PIVOT, sense_priors
+from kbindex.text.tokens import Tokens
+from kbindex.vocabulary import Vocabulary
+
+OPENING = 200
+"""A word this many tokens into a text counts half as much as its first: texts state their subject early."""
+TITLE_BONUS = 1.5
+"""What a word gains by standing in the title."""
+PRIOR_DOCUMENTS = 30
+"""How many documents the knowledge base's own word frequencies are worth. They carry a tiny corpus."""
+PRIOR_LENGTH = 200
+"""The content words in such a document."""
+
+
+def prominence(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:
+    """The weight of what starts at these tokens of these documents."""
+    depths = (starts - tokens.bounds[rows]).astype(np.float32)
+    weights: Floats = 1 / (1 + depths / OPENING) + np.float32(TITLE_BONUS) * (
+        depths < tokens.title_lengths[rows]
+    )
+    return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    """A batch, with what every later step needs to know of its terms."""
+
+    batch: Batch
+    lexicon: Lexicon
+    counts: sparse.csr_array
+    """Documents × terms: occurrences, weighted by prominence."""
+    senses: sparse.csr_array
+    """Terms × synsets."""
+    idf: Floats
+
+    @property
+    def terms(self) -> pl.Series:
+        return self.batch.terms.vocabulary.strings
+
+    @cached_property
+    def vectors(self) -> sparse.csr_array:
+        """Documents × terms: tf-idf of unit length."""
+        return unit_rows(scale_columns(with_data(self.counts, np.log1p(self.counts.data)), self.idf))
+
+    @cached_property
+    def profiles(self) -> sparse.csr_array:
+        """Terms × synsets: the close surroundings of each term's senses."""
+        return concept_graph(self.lexicon).profiles(self.senses)
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    """How many of a language's documents hold each term."""
+
+    terms: Vocabulary
+    counts: Ints
+    documents: Ints
+
+    @classmethod
+    def of(cls, parts: Sequence[tuple[Vocabulary, sparse.csr_array]]) -> Self:
+        """From matrices of documents × terms, each with its vocabulary."""
+        tables = [
+            pl.DataFrame({"term": terms.strings, "count": np.bincount(counts.indices, minlength=len(terms))})
+            for terms, counts in parts
+        ]
+        total = pl.concat(tables).filter(pl.col("count") > 0).group_by("term").sum().sort("term")
+        documents = sum(counts.shape[0] for _, counts in parts)
+        return cls(Vocabulary(total["term"]), total["count"].to_numpy(), np.array(documents))
+
+    def find(self, terms: pl.Series) -> Ints:
+        counts: Ints = np.append(self.counts, 0)[self.terms.find(terms)]
+        return counts
+
+
+def weighted_counts(batch: Batch) -> sparse.csr_array:
+    terms = batch.terms
+    return terms.counts(prominence(terms.tokens, terms.rows, terms.starts))
+
+
+def bag_of(
+    batch: Batch, counts: sparse.csr_array, lexicon: Lexicon, frequencies: Mapping[str, Frequencies]
+) -> Bag:
+    terms = batch.terms.vocabulary.strings
+    senses = sense_priors(lexicon, batch.language, terms)
+    seen = frequencies.get(batch.language)
+    holding, documents = (seen.find(terms), seen.documents) if seen else (0, 0)
+    expected = PRIOR_DOCUMENTS * -np.expm1(-PRIOR_LENGTH * (senses @ _commonness(lexicon)))
+    idf = np.log((documents + PRIOR_DOCUMENTS + 1) / (holding + expected + 0.5))
+    return Bag(batch, lexicon, counts, senses, idf.astype(np.float32))
+
+
+@lru_cache(maxsize=4)
+def _commonness(lexicon: Lexicon) -> Floats:
+    """Each synset's share of the words in sense-tagged English text."""
+    senses = lexicon.senses(PIVOT)
+    counts = np.bincount(senses.indices, np.ceil(senses.data) - 1, len(lexicon.synsets))
+    shares: Floats = (counts / max(counts.sum(), 1)).astype(np.float32)
+    return shares
