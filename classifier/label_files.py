@@ -1,5 +1,7 @@
 """Reading labels, and matching them to the classes and documents that exist."""
 
+import csv
+import io
 import logging
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -12,17 +14,20 @@ from classifier.taxonomy.lookup import Lookup
 from kbindex.corpus.reading import read_documents
 from kbindex.corpus.records import Columns
 from kbindex.corpus.reports import counted
+from kbindex.corpus.tables import as_cell
 from kbindex.errors import UserError
 
 log = logging.getLogger(__name__)
 
 _DECISIONS = {"": "", "accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject"}
+_NO_CLASS = "none"
 
 
 def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Columns | None = None) -> Labels:
     """Read ``id,label`` rows, or the labels inside any file or folder of documents.
 
     A row whose ``decision`` is ``accept`` or ``reject`` speaks of its one pair; the last such row counts.
+    One with ``none`` and no label says that the document has no class.
     With a `taxonomy`, names become class ids, and labels for other classes are reported and left out.
     """
     complete: dict[str, list[str]] = {}
@@ -30,6 +35,9 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
     blank: dict[str, None] = {}
     corpus = read_documents(path, columns=columns)
     for document, labels, decision in corpus.records("label"):
+        if decision.casefold() == _NO_CLASS and not labels:
+            complete.setdefault(document.id, [])
+            continue
         verdict = _DECISIONS.get(decision.casefold())
         if verdict is None:
             raise UserError(f"{path}, document {document.id!r}: write accept or reject, not {decision!r}")
@@ -51,6 +59,16 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
         pairs[verdict].setdefault(id, []).append(label)
     found = _settled(complete, pairs["accept"], pairs["reject"])
     return found if taxonomy is None else check_labels(found, taxonomy=taxonomy, source=str(path))
+
+
+def labels_csv(labels: Labels) -> str:
+    """The table that `read_labels` reads back as these labels."""
+    rows = [(id, "", _NO_CLASS) for id, classes in labels.complete.items() if not classes]
+    for decision, part in zip(("", "accept", "reject"), _parts(labels), strict=True):
+        rows += [(id, label, decision) for id, classes in part.items() for label in classes]
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_cell, row) for row in [("id", "label", "decision"), *rows])
+    return text.getvalue()
 
 
 def check_labels(

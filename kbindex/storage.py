@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ Arrays = Mapping[str, Any]
 """Named numpy arrays, CSR arrays, vocabularies and data frames."""
 
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
+_builders: dict[Path, Lock] = {}
 
 
 def save_arrays(folder: Path, arrays: Arrays) -> None:
@@ -56,14 +58,15 @@ def load_array(path: Path) -> Any:
 
 def cached_arrays(folder: Path, build: Callable[[], Arrays]) -> dict[str, Any]:
     """The arrays in `folder`, which `build` makes if they are not there yet."""
-    if not folder.exists():
-        arrays = build()
-        try:
-            with replacing(folder) as draft:
-                save_arrays(draft, arrays)
-        except OSError:
-            if not folder.exists():  # otherwise another process built the same arrays first
-                raise
+    with _builders.setdefault(folder, Lock()):  # a server's threads would all build the same
+        if not folder.exists():
+            arrays = build()
+            try:
+                with replacing(folder) as draft:
+                    save_arrays(draft, arrays)
+            except OSError:
+                if not folder.exists():  # otherwise another process built the same arrays first
+                    raise
     return load_arrays(folder)
 
 

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from classifier.cli import classify, evaluate, experiment, explore, index, kb, kibana
+from classifier.cli import classify, evaluate, experiment, explore, index, kb, kibana, serve
 from kbindex.errors import UserError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(classify.classify)
 app.command()(explore.classes)
 app.command()(explore.query)
+app.command()(serve.serve)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
 app.add_typer(index.app, name="index")

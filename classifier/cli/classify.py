@@ -3,28 +3,32 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import classifier
 import kbindex
-from classifier.cli import inputs, kibana, methods, rmgt
+from classifier.cli import inputs, kibana, methods, rmgt, saved
 from classifier.cli.index import OptionalLocation
 
 
 def classify(
+    context: Context,
     documents: Annotated[list[Path] | None, Argument(help=inputs.DOCUMENTS_HELP)] = None,
     classes: Annotated[Path | None, Option(help="The classes: a table, SKOS, or a list of names.")] = None,
     names: inputs.ClassNames = None,
     location: OptionalLocation = None,
     labelled: Annotated[Path | None, Option(help="Known labels to learn from: id,label rows.")] = None,
-    method: methods.Name = methods.MethodName.jointmc,
+    method: methods.Name = methods.MethodName.auto,
     top_k: Annotated[int | None, Option(min=1, help="Give each document its N best labels.")] = None,
+    encoder: methods.Encoder = None,
     min_score: Annotated[float | None, Option(min=0, help="Keep labels with at least this score.")] = None,
     min_fraction: Annotated[
         float | None,
         Option(min=0, max=1, help="Keep labels with this fraction of the document's best score."),
     ] = None,
     output: Annotated[Path | None, Option(help="Write to a .jsonl or .csv file.")] = None,
+    save: saved.Save = None,
+    model: saved.Model = None,
     publish: kibana.Publish = None,
     no_publish: kibana.NoPublish = False,
     gold: kibana.Gold = None,
@@ -67,10 +71,24 @@ def classify(
     """
     if not documents and not location:
         raise kbindex.UserError("there is nothing to classify; name some documents, or an --index")
-    classifier.check_output(output, *documents or (), classes, labelled, gold, translations, location)
+    classifier.check_output(output, *documents or (), classes, labelled, gold, translations, location, model)
+    saved.check_save(save, output, *documents or (), classes, labelled, gold, translations, location)
     columns = inputs.columns(id_column, title_column, text_column, language_column, label_column)
+    cutoff = methods.cutoff(None, min_score, min_fraction)
+    if model:
+        saved.check_alone(context, *saved.APPLYING)
+        loaded, read = classifier.load_model(model), inputs.corpus(documents or [], columns, format)
+        view = inputs.view(loaded.taxonomy, level, label_language)
+        results = kibana.destination(publish, no_publish, None, gold)
+        right = kibana.gold_labels(gold, loaded.taxonomy, columns, level)
+        with kibana.publishing(results, model.name, right) as published:
+            found = saved.predictions(loaded, read, top_k, cutoff)
+            classifier.write_predictions(published(view(found)), output)
+        read.check()
+        return
     settings = methods.method(
         method,
+        encoder=encoder,
         source_language=source_language,
         target_language=target_language,
         topics=topics,
@@ -89,16 +107,16 @@ def classify(
     view = inputs.view(taxonomy, level, label_language)
     labels = classifier.read_labels(labelled, taxonomy, columns) if labelled else None
     corpus = inputs.corpus(documents, columns, format) if documents else None
-    cutoff = methods.cutoff(None, min_score, min_fraction)
     results = kibana.destination(publish, no_publish, location, gold)
-    right = classifier.read_labels(gold, taxonomy, columns) if gold else None
+    right = kibana.gold_labels(gold, taxonomy, columns, level)
 
     with kbindex.working_index(location, columns, create=bool(documents)) as index:
         first_place = index.add(corpus).first_place if corpus else 0
         if right:
             right = classifier.check_labels(right, index.ids()["id"], source=str(gold))
-            right = classifier.roll_up_labels(right, taxonomy, level) if level else right
         fitted = classifier.fit(index, taxonomy, labels, method=settings, top_k=top_k)
+        if save:
+            classifier.save_model(fitted.model, save)
         found = classifier.predict_indexed(fitted, top_k=top_k, cutoff=cutoff, first_place=first_place)
         with kibana.publishing(results, method, right) as published:
             classifier.write_predictions(published(view(found)), output)

@@ -14,7 +14,9 @@ from classifier.cli import inputs, methods
 from classifier.cli.index import Location, OptionalLocation
 
 if TYPE_CHECKING:
-    from classifier import Meaning
+    from classifier import Hit, Meaning, Passage
+
+LINE = 110
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON Lines, as when the output is not a terminal.")]
 
@@ -23,7 +25,7 @@ def classes(
     file: Annotated[Path | None, Argument(help="The classes: a table, SKOS, or a list of names.")] = None,
     names: inputs.ClassNames = None,
     location: OptionalLocation = None,
-    method: methods.Name = methods.MethodName.jointmc,
+    method: methods.Name = methods.MethodName.auto,
     source_language: methods.SourceLanguage = None,
     target_language: methods.TargetLanguage = None,
     topics: methods.Topics = None,
@@ -66,7 +68,6 @@ def query(
     language_column: inputs.LanguageColumn = None,
 ) -> None:
     """List the documents of every language that are about a topic, best first."""
-    from classifier.output import printable
     from kbindex.text.language import language_code
 
     columns = inputs.columns(id_column, title_column, text_column, language_column)
@@ -78,31 +79,60 @@ def query(
             senses=tuple(sense or ()),
             cutoff=kbindex.Cutoff(count, min_score, min_fraction),
         )
-    print(describe(answer.meaning), file=sys.stderr)
-    for hit in answer.hits:
-        document = hit.document
-        if as_json or not sys.stdout.isatty():
-            found = {
-                "id": document.id,
-                "language": document.language,
-                "title": document.title,
-                "score": hit.score,
-            }
-            print(json.dumps({**found, "evidence": list(map(asdict, hit.evidence))}, ensure_ascii=False))
-        else:
-            words = ", ".join(evidence.text for evidence in hit.evidence)
-            print(
-                printable(f"{hit.score:.3f}  {document.language}  {document.id}  {document.title}  ({words})")
-            )
+    print(describe(answer.meaning, others=True), file=sys.stderr)
+    if not answer.hits:
+        print("No document passes the cutoff; try other words or senses.", file=sys.stderr)
+    elif as_json or not sys.stdout.isatty():
+        for hit in answer.hits:
+            print(json.dumps(_record(hit), ensure_ascii=False))
+    else:
+        _show(answer.hits)
 
 
-def describe(meaning: "Meaning") -> str:
+def _record(hit: "Hit") -> dict[str, object]:
+    return {
+        "id": hit.document.id,
+        "language": hit.document.language,
+        "title": hit.document.title,
+        "score": hit.score,
+        "evidence": list(map(asdict, hit.evidence)),
+        "passage": asdict(hit.passage),
+    }
+
+
+def _show(hits: "tuple[Hit, ...]") -> None:
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.text import Span, Text
+
+    from classifier.output import printable
+
+    def marked(passage: "Passage", style: str = "") -> Text:
+        return Text(
+            printable(passage.text), style, spans=[Span(*mark, "bold yellow") for mark in passage.marks]
+        )
+
+    console = Console()
+    for hit in hits:
+        about = printable(f"  {hit.document.language}  {hit.document.id}")
+        console.print(Text.assemble(f"{hit.score:.3f}  ", marked(hit.title, "bold"), (about, "dim")))
+        console.print(Padding(marked(hit.passage), (0, 0, 1, 7), expand=False))
+
+
+def describe(meaning: "Meaning", others: bool = False) -> str:
+    """With `others`, the senses that were passed over too."""
     from classifier.output import printable
 
     lines = [meaning.name if meaning.id == meaning.name else f"{meaning.name}  [{meaning.id}]"]
     for sense in meaning.senses:
         if sense.weight >= 0.05:
             lines.append(f"  {sense.term}: {sense.id} {sense.name} ({sense.weight:.0%}): {sense.gloss or ''}")
+    passed_over = [sense for sense in meaning.senses if others and sense.weight < 0.05]
+    if passed_over:
+        lines.append("  other senses, for --sense ID:")
+        lines += [
+            f"    {each.term}: {each.id} {each.name}: {each.gloss or ''}"[:LINE] for each in passed_over
+        ]
     if meaning.unknown:
         lines.append(f"  not in the knowledge base: {', '.join(meaning.unknown)}")
     lines += [f"  {language}  {', '.join(terms)}" for language, terms in meaning.terms.items()]

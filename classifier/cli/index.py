@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+import classifier
 import kbindex
 from classifier.cli import inputs
+from kbindex.index.elastic.address import is_address
 
 app = typer.Typer(help="Add documents to an index, remove them, or count them.", no_args_is_help=True)
 
@@ -33,7 +35,10 @@ def add(
     """Add documents, making the index if need be. An id that is already there is replaced."""
     columns = inputs.columns(id_column, title_column, text_column, language_column)
     corpus = inputs.corpus(documents, columns, format)
-    added = kbindex.open_index(location, create=True, shards=shards).add(corpus)
+    index = kbindex.open_index(location, create=True, shards=shards)
+    added = index.add(corpus)
+    if not is_address(location):  # on a server, other machines may still be adding
+        classifier.prepare_search(index)
     typer.echo(f"Added {added.count - added.replaced:,} documents and replaced {added.replaced:,}.", err=True)
     corpus.check()
 

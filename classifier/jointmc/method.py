@@ -23,7 +23,7 @@ from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import HITS, Index, Queries, idf
 from kbindex.kb.lexicon import Lexicon
-from kbindex.senses import PIVOT
+from kbindex.senses import PIVOT, synset_ids
 from kbindex.vocabulary import Vocabulary
 
 CLASS_CUTOFF = Cutoff(fraction=0.1)
@@ -65,9 +65,12 @@ class Expanded:
     """The classes as queries in one language."""
 
     queries: Queries
+    synsets: Vocabulary
+    """Ids, which unlike numbers outlast a change of the knowledge base."""
     origins: sparse.csr_array
-    """Like the queries' weights: 1 + the synset that each term came through."""
+    """Like the queries' weights: 1 + the place in `synsets` of the one that each term came through."""
     senses: pl.DataFrame
+    """As `Expansion.senses`, with ids for ``synset``."""
     floors: Floats
     """The score at which each class's ranking was cut."""
 
@@ -104,9 +107,14 @@ class JointModel:
             weights = scale_columns(
                 weights, idf(index.frequencies(language, terms), index.status()[language])
             )
-        origins = sparse.csr_array((table["synset"].to_numpy() + 1, places), counts.shape)
+        ids = synset_ids(self.lexicon, table["synset"].to_numpy())
+        synsets = Vocabulary.of(ids)
+        origins = sparse.csr_array((synsets.find(ids) + 1, places), counts.shape)
+        senses = expansion.senses.with_columns(
+            synset=synset_ids(self.lexicon, expansion.senses["synset"].to_numpy())
+        )
         floors = np.zeros(len(classes), np.float32)
-        return Expanded(Queries(language, terms, unit_rows(weights)), origins, expansion.senses, floors)
+        return Expanded(Queries(language, terms, unit_rows(weights)), synsets, origins, senses, floors)
 
     def score(self, batch: Batch) -> sparse.csr_array:
         if not self.covers(batch.language):
@@ -123,7 +131,8 @@ class JointModel:
         own = expanded.queries.terms.find(vocabulary.strings)
 
         def origins(terms: Ints, classes: Ints) -> Ints:
-            return np.asarray(expanded.origins[classes, own[terms]]) - 1
+            places = pl.Series(np.asarray(expanded.origins[classes, own[terms]]) - 1).replace(-1, None)
+            return self.lexicon.synsets.find(expanded.synsets.strings.gather(places))
 
         return word_evidence(batch, self.lexicon, rows, columns, gains, origins)
 
@@ -136,6 +145,7 @@ class JointModel:
         expanded = {language: self._expanded(language) for language in languages if self.covers(language)}
         every = [each.senses for each in expanded.values()] or [self._expanded(PIVOT).senses]
         senses = pl.concat(every).group_by("class", "term", "synset").agg(pl.col("weight").mean())
+        senses = senses.with_columns(synset=self.lexicon.synsets.find(senses["synset"]))
         terms = {language: (each.queries.terms, each.queries.weights) for language, each in expanded.items()}
         return meanings(self.taxonomy, self.lexicon, senses, terms)
 

@@ -21,7 +21,7 @@ from kbindex.errors import UserError
 from kbindex.index.batch import SCHEMA, Batch, documents_of, tables, tokens_of
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import HITS, Added, Queries
-from kbindex.index.segment import Segment
+from kbindex.index.segment import Postings, Segment
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel
 from kbindex.progress import track
@@ -97,20 +97,24 @@ class EmbeddedIndex:
 
     def frequencies(self, language: str, terms: Vocabulary) -> Ints:
         total = np.zeros(len(terms), np.int64)
-        for batch in self.batches(language):
-            own = np.bincount(batch.terms.counts().indices, minlength=len(batch.terms.vocabulary))
-            total += np.append(own, 0)[batch.terms.vocabulary.find(terms.strings)]
+        for postings in self._postings(language):
+            total += np.append(np.diff(postings.weights.indptr), 0)[postings.terms.find(terms.strings)]
         return total
 
     def search(self, queries: Queries, cutoff: Cutoff) -> pl.DataFrame:
-        def hits(batch: Batch) -> pl.DataFrame:
-            scores = queries.scores(batch.terms).tocoo()
-            pairs = pl.DataFrame([scores.col, batch.places[scores.row], scores.data], HITS, orient="col")
+        def hits(postings: Postings) -> pl.DataFrame:
+            scores = (queries.over(postings.terms).T.tocsr() @ postings.weights).tocoo()
+            pairs = pl.DataFrame([scores.row, postings.places[scores.col], scores.data], HITS, orient="col")
             return cutoff.apply(pairs, "query", "place")
 
         # What a batch's own cutoff drops, that of the whole index would drop too.
-        found = [HITS.to_frame(), *in_parallel(hits, self.batches(queries.language))]
+        found = [HITS.to_frame(), *in_parallel(hits, self._postings(queries.language))]
         return cutoff.apply(pl.concat(found), "query", "place")
+
+    def _postings(self, language: str) -> Iterator[Postings]:
+        segments = [segment for segment in self._segments if segment.language == language]
+        with self._reading():
+            yield from in_parallel(lambda segment: segment.postings(self.lexicon), segments)
 
     def _table(self) -> pl.LazyFrame:
         return pl.concat([SCHEMA.to_frame().lazy(), *(segment.documents() for segment in self._segments)])

@@ -7,13 +7,26 @@ from pathlib import Path
 from typing import Self
 
 import polars as pl
+from scipy import sparse
 
+from kbindex.arrays import Ints
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
 from kbindex.storage import Arrays, cached_arrays, load_arrays, replacing, save_arrays
 from kbindex.text import analysis
 from kbindex.text.terms import Terms
 from kbindex.text.tokens import Tokens
+from kbindex.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Postings:
+    """A segment's `Terms.vectors` by term, so that a search reads only the terms that it asks for."""
+
+    terms: Vocabulary
+    places: Ints
+    weights: sparse.csr_array
+    """Terms × documents."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +52,10 @@ class Segment:
     def batch(self, lexicon: Lexicon) -> Batch:
         """The documents with their terms, which are cached for the latest knowledge base."""
         tokens = self.tokens()
-        folder = self.folder / f"terms-{analysis.VERSION}-{lexicon.fingerprint}"
+        folder = self._cache("terms", lexicon)
 
         def analyse() -> Arrays:
-            for stale in set(self.folder.glob("terms-*")) - {folder}:
+            for stale in {*self.folder.glob("terms-*"), *self.folder.glob("postings-*")} - {folder}:
                 shutil.rmtree(stale, ignore_errors=True)
             terms = analysis.analyser(lexicon, self.language).analyse(tokens)
             return {
@@ -50,3 +63,13 @@ class Segment:
             }
 
         return Batch(self.language, self.documents(), Terms(tokens, **cached_arrays(folder, analyse)))
+
+    def postings(self, lexicon: Lexicon) -> Postings:
+        def invert() -> Arrays:
+            batch = self.batch(lexicon)
+            return vars(Postings(batch.terms.vocabulary, batch.places, batch.terms.vectors().T.tocsr()))
+
+        return Postings(**cached_arrays(self._cache("postings", lexicon), invert))
+
+    def _cache(self, kind: str, lexicon: Lexicon) -> Path:
+        return self.folder / f"{kind}-{analysis.VERSION}-{lexicon.fingerprint}"

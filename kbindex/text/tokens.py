@@ -18,7 +18,7 @@ PAUSE = ","
 
 _STOP = r"[.!?…]+[\"'”’»)\]]*(?:\s|$)|[。！？।؟]|\n\s*\n"
 _PAUSE = r"[,;:()\[\]/|•、，；：،]"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def fold(phrases: pl.Series) -> pl.Series:
 
 def _space_out(chunks: pl.Series) -> pl.Series:
     """Put spaces between the words of scripts that are written without them."""
-    places = chunks.str.contains(_UNSPACED).arg_true()
+    places = chunks.str.contains(UNSPACED).arg_true()
     if places.is_empty():
         return chunks
     from icu4py.breakers import WordBreaker
