@@ -102,9 +102,10 @@ def _refresh_arrays(folder: Path) -> None:
     clear_old_caches(folder)
     if sum(stored.counts.rows for stored in list_sources(folder)) > LARGE_STORE:
         from kbindex.kb.lexicon import load_lexicon
+        from kbindex.kb.warming import warm
 
         try:
-            load_lexicon(folder)
+            warm(load_lexicon(folder))
         except (OSError, UserError) as error:
             logging.getLogger(__name__).warning(
                 "the change is stored, but indexing it has to wait: %s", error

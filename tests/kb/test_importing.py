@@ -7,6 +7,8 @@ import pytest
 
 from kbindex import UserError, list_sources, remove_sources
 from kbindex.kb import importing
+from kbindex.senses import sense_priors
+from kbindex.text.analysis import analyser
 
 
 @pytest.fixture
@@ -78,7 +80,10 @@ def test_a_missing_file_is_named(kb):
 def test_a_large_store_is_indexed_by_the_import(kb, monkeypatch):
     monkeypatch.setattr(importing, "LARGE_STORE", 3)
     kb.add(kb.tab())
-    assert list(kb.folder.glob("caches/*/language-de"))
+    prepared = set(kb.folder.glob("caches/*/**/*"))
+    terms = analyser(kb.lexicon, "de").analyse_texts(["Hunde"])
+    assert sense_priors(kb.lexicon, "de", terms.vocabulary.strings).nnz == 1
+    assert set(kb.folder.glob("caches/*/**/*")) == prepared
 
 
 @contextmanager
