@@ -14,7 +14,8 @@ import kbindex
 from kbindex.index.elastic.address import Address, is_address
 
 if TYPE_CHECKING:
-    from classifier import Labels, Prediction, Results
+    from classifier import Labels, Prediction, Results, Taxonomy
+    from kbindex import Columns
 
 app = typer.Typer(help="Install or export the Kibana dashboard of published results.", no_args_is_help=True)
 
@@ -67,6 +68,14 @@ def destination(url: str | None, declined: bool, location: str | None, gold: Pat
     if gold:
         raise kbindex.UserError("--gold only adds to published results; give --publish, or use 'evaluate'")
     return None
+
+
+def gold_labels(
+    file: Path | None, taxonomy: "Taxonomy", columns: "Columns", level: int | None
+) -> "Labels | None":
+    """At the level at which the labels are shown."""
+    gold = classifier.read_labels(file, taxonomy, columns) if file else None
+    return classifier.roll_up_labels(gold, taxonomy, level) if gold and level else gold
 
 
 @contextmanager

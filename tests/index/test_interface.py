@@ -284,9 +284,10 @@ def test_two_batches_equal_one(new_location, lexicon, examples):
 
 
 METHODS = {
-    "jointmc": lambda: classifier.JointMC(),
-    "names": lambda: classifier.JointMC(glosses=False),
-    "rmgt": lambda: classifier.RMGT(),
+    "auto": classifier.Auto(),
+    "jointmc": classifier.JointMC(),
+    "names": classifier.JointMC(glosses=False),
+    "rmgt": classifier.RMGT(),
 }
 
 
@@ -297,10 +298,10 @@ def test_methods_agree_with_a_throw_away_index(index, lexicon, examples, name):
     index.add(examples)
     with kbindex.temporary_index(lexicon) as reference:
         reference.add(examples)
-        expected = classified(reference, METHODS[name](), labels=labels)
+        expected = classified(reference, METHODS[name], labels=labels)
     assert any(each.labels for each in expected if not each.given)
 
-    for ours, theirs in zip(classified(index, METHODS[name](), labels=labels), expected, strict=True):
+    for ours, theirs in zip(classified(index, METHODS[name], labels=labels), expected, strict=True):
         assert (replace(ours, labels=()), ours.title) == (replace(theirs, labels=()), theirs.title)
         assert {label.id: label.evidence for label in ours.labels} == {
             label.id: label.evidence for label in theirs.labels
