@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -25,34 +25,39 @@ class Passage:
     """The evidence in `text`, in order and without overlaps."""
 
 
-def highlight(text: str, language: str, evidence: Iterable[Evidence]) -> Passage:
-    """The whole text, with every inflection of the evidence's words marked.
+def highlight(texts: Sequence[str], language: str, evidence: Sequence[Iterable[Evidence]]) -> list[Passage]:
+    """Each text whole, with every inflection of the words of its own evidence marked.
 
-    >>> highlight("One turbine, two Turbines.", "en", [Evidence("word", "turbine", 1.0)]).marks
+    >>> highlight(["One turbine, two Turbines."], "en", [[Evidence("word", "turbine", 1.0)]])[0].marks
     ((4, 11), (17, 25))
     """
-    phrases = {each.text for each in evidence if each.kind == "word" and each.text.strip()}
-    if not phrases or not text:
-        return Passage(text, ())
-    wanted = sorted({word for phrase in phrases for word in phrase.split()})
-    words = pl.concat([pl.Series(wanted), pl.Series([text]).str.extract_all(WORD)[0].unique()])
-    stems = dict(zip(words, stem(fold(words), language), strict=True))
-    forms: dict[str, list[str]] = {stems[word]: [] for word in wanted}
-    for word, root in stems.items():
-        if root in forms:
-            forms[root].append(word)
-
-    def any_form(word: str) -> str:
-        return "(?:" + "|".join(map(re.escape, sorted(forms[stems[word]], key=len, reverse=True))) + ")"
-
-    ordered = pl.Series(sorted(phrases, key=lambda phrase: (-len(phrase), phrase)))
-    patterns = [
-        r"[\W_]*".join(map(any_form, phrase.split()))
-        if is_unspaced
-        else r"(?<![^\W_])" + r"[\W_]+".join(map(any_form, phrase.split())) + r"(?![^\W_])"
-        for phrase, is_unspaced in zip(ordered, ordered.str.contains(UNSPACED), strict=True)
+    phrases = [{each.text for each in own if each.kind == "word" and each.text.strip()} for own in evidence]
+    wanted = [word for own in phrases for phrase in own for word in phrase.split()]
+    found = pl.Series([*dict.fromkeys(texts)], dtype=pl.String).str.extract_all(WORD).explode().drop_nulls()
+    words = pl.concat([pl.Series(wanted, dtype=pl.String), found]).unique()
+    table = pl.DataFrame({"word": words, "stem": stem(fold(words), language)})
+    relatives = table.filter(pl.col("word").is_in(wanted)).join(table, "stem").group_by("word")
+    forms = dict(relatives.agg("word_right").iter_rows())
+    unspaced = set(words.filter(words.str.contains(UNSPACED)))
+    return [
+        Passage(text, _marks(text, own, forms, unspaced)) for text, own in zip(texts, phrases, strict=True)
     ]
-    return Passage(text, tuple(match.span() for match in re.finditer("|".join(patterns), text)))
+
+
+def _marks(
+    text: str, phrases: set[str], forms: Mapping[str, list[str]], unspaced: set[str]
+) -> tuple[Span, ...]:
+    def any_form(word: str) -> str:
+        return "(?:" + "|".join(map(re.escape, sorted(forms[word], key=len, reverse=True))) + ")"
+
+    def pattern(words: list[str]) -> str:
+        if unspaced.intersection(words):
+            return r"[\W_]*".join(map(any_form, words))
+        return r"(?<![^\W_])" + r"[\W_]+".join(map(any_form, words)) + r"(?![^\W_])"
+
+    longest_first = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+    any_phrase = "|".join(pattern(phrase.split()) for phrase in longest_first)
+    return tuple(match.span() for match in re.finditer(any_phrase, text)) if phrases else ()
 
 
 def best_passage(whole: Passage, length: int = PASSAGE_LENGTH) -> Passage:

@@ -9,6 +9,7 @@ from classifier.taxonomy.classes import Class
 from kbindex.arrays import Floats, inverse
 from kbindex.errors import UserError
 from kbindex.kb.lexicon import Lexicon
+from kbindex.parallel import in_parallel
 from kbindex.senses import PIVOT
 from kbindex.text.analysis import analyser
 from kbindex.text.language import UNDETERMINED
@@ -31,7 +32,8 @@ def class_texts(classes: Sequence[Class], lexicon: Lexicon) -> pl.DataFrame:
     if unstated.is_empty() or not lexicon.languages:
         return texts
     languages = sorted(lexicon.languages, key=lambda language: language != PIVOT)
-    known = np.array([_share_known(texts["text"].gather(unstated), lexicon, each) for each in languages])
+    doubtful = texts["text"].gather(unstated)
+    known = np.array(list(in_parallel(lambda each: _share_known(doubtful, lexicon, each), languages)))
     best = (known + LIST_LANGUAGE_WEIGHT * known.mean(axis=1, keepdims=True) * (known > 0)).argmax(axis=0)
     best[known.max(axis=0) == 0] = known.mean(axis=1).argmax()
     return texts.with_columns(texts["language"].clone().scatter(unstated, [languages[i] for i in best]))

@@ -32,6 +32,7 @@ FORMAT = 1
 MANIFEST = "kbclassify-model.json"
 
 MODELS = {
+    "auto": "classifier.auto.model.AutoModel",
     "jointmc": "classifier.jointmc.method.JointModel",
     "rmgt": "classifier.rmgt.method.RMGTModel",
 }
@@ -41,6 +42,19 @@ TYPES = MODELS | {
     "queries": "kbindex.index.interface.Queries",
     "taxonomy": "classifier.taxonomy.classes.Taxonomy",
     "vocabulary": "kbindex.vocabulary.Vocabulary",
+    "auto.anchors": "classifier.auto.neighbourhood.Anchors",
+    "auto.broad": "classifier.auto.broad.Broad",
+    "auto.calibration": "classifier.auto.calibration.Calibration",
+    "auto.correction": "classifier.auto.correction.Correction",
+    "auto.encoder": "classifier.auto.encoder.Encoder",
+    "auto.features": "classifier.auto.space.Features",
+    "auto.frequencies": "classifier.auto.weighting.Frequencies",
+    "auto.lesson": "classifier.auto.teaching.Lesson",
+    "auto.matchers": "classifier.auto.matching.Matchers",
+    "auto.narrow": "classifier.auto.narrow.Narrow",
+    "auto.space": "classifier.auto.space.Space",
+    "auto.spread": "classifier.auto.spreading.Spread",
+    "auto.synsetcolumns": "classifier.auto.columns.SynsetColumns",
     "jointmc.expanded": "classifier.jointmc.method.Expanded",
     "jointmc.settings": "classifier.jointmc.method.JointMC",
     "rmgt.examples": "classifier.rmgt.examples.Examples",

@@ -21,8 +21,10 @@ from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import HITS, Index, Queries, idf
 from kbindex.kb.lexicon import Lexicon
-from kbindex.senses import is_noun, lemmas_of
+from kbindex.senses import PIVOT, is_noun, lemmas_of
 from kbindex.text.language import UNDETERMINED
+from kbindex.text.stopwords import stopwords
+from kbindex.text.tokens import fold
 from kbindex.vocabulary import Vocabulary
 
 QUERY_CUTOFF = Cutoff(count=20, fraction=0.1)
@@ -79,7 +81,9 @@ def query(
     if len(topic) > LONGEST_TOPIC:
         raise UserError(f"the topic has over {LONGEST_TOPIC} characters; give a few words")
     lexicon = index.lexicon
-    class_ = Class(topic, {language or UNDETERMINED: topic}, senses=tuple(dict.fromkeys(senses)))
+    class_ = Class(
+        topic, {language or _plain_language(lexicon, topic): topic}, senses=tuple(dict.fromkeys(senses))
+    )
     words = _choose_senses(lexicon, class_)
     synsets, closeness = _surroundings(lexicon, words)
     tables = {each: _terms(index, each, words, synsets, closeness) for each in index.status()}
@@ -108,7 +112,7 @@ def query(
 
 def prepare_search(index: Index) -> None:
     """Build the caches that `query` reads, so that the first one is as quick as the rest."""
-    query(index, "topic")
+    query(index, "topic", language=UNDETERMINED)  # tries every language of the knowledge base
     for language in index.status():
         index.frequencies(language, Vocabulary.of([]))
 
@@ -123,13 +127,23 @@ def hits_of(
     hits = {}
     for language in {document.language or UNDETERMINED for document in documents.values()}:
         for batch in index.batches(language, places):
-            for place, evidence in zip(batch.places.tolist(), explain(batch), strict=True):
-                document = documents[place]
-                title, text = (
-                    highlight(each, language, evidence) for each in (document.title, document.text)
-                )
-                hits[place] = Hit(document, round(scores[place], 4), evidence, title, best_passage(text))
+            own, evidence = batch.places.tolist(), explain(batch)
+            texts = [documents[place].title for place in own] + [documents[place].text for place in own]
+            marked = highlight(texts, language, 2 * evidence)
+            for row, place in enumerate(own):
+                title, passage = marked[row], best_passage(marked[len(own) + row])
+                hits[place] = Hit(documents[place], round(scores[place], 4), evidence[row], title, passage)
     return tuple(hits[place] for place in scores)
+
+
+def _plain_language(lexicon: Lexicon, topic: str) -> str:
+    """A language that has each word as spelt. It saves loading every language's inflections to find one."""
+    words = fold(pl.Series([topic]))[0].split()
+    for language in sorted(lexicon.languages, key=lambda language: language != PIVOT):
+        content = [word for word in words if word not in stopwords(language)]
+        if content and (lexicon.lemmas(language).find(content) >= 0).all():
+            return language
+    return UNDETERMINED
 
 
 def _choose_senses(lexicon: Lexicon, class_: Class) -> pl.DataFrame:

@@ -82,6 +82,12 @@ def top_product(
     """The `count` largest positive entries in each row of a product, which is never held whole."""
     if not left.nnz or not right.nnz:
         return sparse.csr_array((left.shape[0], right.shape[1]), dtype=np.float32)
+    # Each call costs time for all of `right`, so a small product is given only the rows that it uses.
+    if 8 * left.nnz < right.shape[0] < right.nnz:
+        used, columns = np.unique(left.indices, return_inverse=True)
+        parts = left.data, columns.astype(np.int32), left.indptr
+        left, right = sparse.csr_array(parts, (left.shape[0], len(used))), right[used]
+        return top_product(left, right, count, threads)
     factors = [sparse.csr_matrix(factor, dtype=np.float32) for factor in (left, right)]
     for factor in factors:  # the library wants one index type for both
         factor.indices, factor.indptr = sparse.safely_cast_index_arrays(factor)

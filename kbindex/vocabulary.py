@@ -1,12 +1,17 @@
 """Numbers for strings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, repeat
 from typing import Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+FEW = 2000
+"""A call to polars costs about as much as hashing this many strings, however few it looks up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +38,19 @@ class Vocabulary:
         wanted = _series(strings)
         if not len(self) or not len(wanted):
             return np.full(len(wanted), -1, np.int32)
+        # A server asks for a few strings again and again, until a hash table would have paid for itself.
+        if len(wanted) <= FEW and next(self._small_calls) * FEW >= len(self):
+            return np.fromiter(map(self._numbers.get, wanted.to_list(), repeat(-1)), np.int32, len(wanted))
         places = self.strings.search_sorted(wanted).to_numpy().clip(max=len(self) - 1).astype(np.int32)
         return np.where(self.strings.gather(places).eq_missing(wanted).to_numpy(), places, np.int32(-1))
+
+    @cached_property
+    def _small_calls(self) -> Iterator[int]:
+        return count(1)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.strings.to_list(), count()))
 
 
 def _series(strings: pl.Series | Iterable[str]) -> pl.Series:

@@ -1,6 +1,11 @@
 import pytest
 
-from classifier import Evidence, best_passage, highlight
+import classifier
+from classifier import Evidence, best_passage
+
+
+def highlight(text, language, evidence):
+    return classifier.highlight([text], language, [evidence])[0]
 
 
 def words(*texts):
@@ -46,3 +51,8 @@ def test_the_passage_is_where_most_different_words_are():
 def test_without_marks_it_is_the_opening():
     assert best_passage(highlight("one two three four five", "en", []), 15).text == "one two three …"
     assert best_passage(highlight("", "en", words("x"))).text == ""
+
+
+def test_each_text_has_its_own_evidence():
+    found = classifier.highlight(["sun and wind"] * 3, "en", [words("sun"), [], words("wind")])
+    assert list(map(marked, found)) == [["sun"], [], ["wind"]]

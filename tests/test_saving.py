@@ -7,7 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from classifier import RMGT, JointMC, Labels, fit, load_model, predict, read_taxonomy, save_model
+from classifier import (
+    RMGT,
+    Auto,
+    JointMC,
+    Labels,
+    Taxonomy,
+    fit,
+    load_model,
+    predict,
+    read_taxonomy,
+    save_model,
+)
+from classifier.auto.method import BROAD_CLASSES
 from classifier.saving import FORMAT, MANIFEST
 from kbindex import Document, UserError, import_sources, load_lexicon, read_documents, temporary_index
 
@@ -18,8 +30,9 @@ NEW = [
     Document("2", "Die Ärzte im Krankenhaus sorgen für die Gesundheit der Patienten.", language="de"),
     Document("3", "Sport en muziek.", language="nl"),
 ]
+THESAURUS = "auto on a thesaurus"
 METHODS = {
-    "default": None,
+    "auto": Auto(),
     "jointmc": JointMC(),
     "rmgt": RMGT(),
     "rmgt on synsets": RMGT("synsets"),
@@ -32,7 +45,9 @@ def models(shared_home):
     with temporary_index() as index:
         index.add(read_documents(EXAMPLES / "documents.jsonl"))
         taxonomy = read_taxonomy(EXAMPLES / "classes.csv")
-        return {name: fit(index, taxonomy, LABELS, method=method).model for name, method in METHODS.items()}
+        fitted = {name: fit(index, taxonomy, LABELS, method=each).model for name, each in METHODS.items()}
+        thesaurus = Taxonomy(taxonomy.classes + Taxonomy.of(f"q{n}" for n in range(BROAD_CLASSES)).classes)
+        return fitted | {THESAURUS: fit(index, thesaurus, LABELS).model}
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +66,7 @@ def renumbered(tmp_path_factory, shared_home):
     return lexicon
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [*METHODS, THESAURUS])
 def test_a_loaded_model_gives_the_same_results(models, name, tmp_path):
     save_model(models[name], tmp_path / "model")
     loaded = load_model(tmp_path / "model")
@@ -61,7 +76,7 @@ def test_a_loaded_model_gives_the_same_results(models, name, tmp_path):
     assert loaded.meanings(["en", "de"]) == models[name].meanings(["en", "de"])
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [*METHODS, THESAURUS])
 def test_it_outlasts_a_change_of_the_knowledge_base(models, name, renumbered, tmp_path):
     def outline(model):
         best = [each.labels[0] for each in predict(model, NEW[:2], top_k=1)]

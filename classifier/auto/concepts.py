@@ -1,7 +1,8 @@
 """Walks on the concept graph: relations and gloss links together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy import sparse
 from kbindex.arrays import (
     Floats,
     Ints,
+    bounds_of,
     inverse,
     scale_columns,
     top_entries,
@@ -35,6 +37,8 @@ STRONG_LINKS = 20
 PROFILE_STEPS = 3
 PROFILE_SYNSETS = 48
 """A profile is a short walk along each synset's strongest links. Wider ones help short texts, and are slower."""
+FEW_TERMS = 2000
+"""Profiles of so few terms are remembered: a server meets the same words in text after text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +47,7 @@ class ConceptGraph:
     """Synsets × synsets, symmetric."""
     degrees: Floats
     short_step: sparse.csr_array
+    _remembered: dict[bytes, tuple[Floats, Ints]] = field(default_factory=dict, init=False)
 
     def affinities(self, seeds: sparse.csr_array) -> tuple[Ints, Floats]:
         """Personalised PageRank from each row of `seeds`, over that of a walk with no seeds.
@@ -61,6 +66,16 @@ class ConceptGraph:
 
     def profiles(self, seeds: sparse.csr_array) -> sparse.csr_array:
         """Rows × synsets, of unit length: the close surroundings of each row of `seeds`."""
+        if not 0 < seeds.shape[0] <= FEW_TERMS:
+            return self._profiles(seeds)
+        keys = [weights.tobytes() + synsets.tobytes() for weights, synsets in _rows(seeds)]
+        if new := {key: row for row, key in enumerate(keys) if key not in self._remembered}:
+            self._remembered.update(zip(new, _rows(self._profiles(seeds[list(new.values())])), strict=True))
+        weights, synsets = zip(*(self._remembered[key] for key in keys), strict=True)
+        bounds = bounds_of(list(map(len, synsets))).astype(np.int32)
+        return sparse.csr_array((np.concatenate(weights), np.concatenate(synsets), bounds), seeds.shape)
+
+    def _profiles(self, seeds: sparse.csr_array) -> sparse.csr_array:
         for _ in range(PROFILE_STEPS):
             seeds = top_product(seeds, self.short_step, PROFILE_SYNSETS)
         return unit_rows(with_data(seeds, np.sqrt(seeds.data)))
@@ -71,6 +86,10 @@ class ConceptGraph:
         core = np.argpartition(-self.degrees, WALKED_SYNSETS)[:WALKED_SYNSETS]
         walked = np.union1d(core, (seeds @ self.short_step).indices)
         return walked, self.links[walked][:, walked]
+
+
+def _rows(values: sparse.csr_array) -> list[tuple[Floats, Ints]]:
+    return [(values.data[a:b], values.indices[a:b]) for a, b in pairwise(values.indptr.tolist())]
 
 
 @lru_cache(maxsize=4)

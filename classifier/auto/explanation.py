@@ -56,7 +56,7 @@ def _learnt_gains(
         latent = product(space.features.of_bag(bag), space.basis @ by_vector[: space.basis.shape[1]])
         gains[entries] = latent[cells] * reading.scales[documents]
         if len(by_spelling):
-            spellings = space.features.of_spellings(bag.terms)
+            spellings = space.features.of_spellings(bag)
             scales = inverse(row_norms(bag.vectors @ spellings))
             gains[entries] += product(spellings, by_spelling)[cells] * scales[documents]
     return with_data(vectors, vectors.data * gains)

@@ -1,6 +1,6 @@
 """The graph of similar documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -14,6 +14,8 @@ FOREIGN_NEIGHBOURS = 5
 """The nearest documents are mostly in one's own language, so these are added to tie the languages together."""
 DOCUMENTS_PER_NEIGHBOUR = 20
 """A small corpus gives each document fewer neighbours, or they would be of every class."""
+KEPT_LANGUAGES = 10
+"""At most this many large languages keep their own copy of the vectors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,7 @@ class Anchors:
     ids: pl.Series
     languages: pl.Series
     vectors: Floats
+    _sides: dict[str, list[tuple[Ints, Floats]]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -43,20 +46,30 @@ class Anchors:
     def _speaking(self, language: str) -> Ints:
         return np.flatnonzero((self.languages == language).to_numpy())
 
+    def _split(self, language: str) -> list[tuple[Ints, Floats]]:
+        """The rows and vectors in the language, and those in others. A server needs them for each text."""
+        if sides := self._sides.get(language):
+            return sides
+        own = self._speaking(language)
+        others = np.setdiff1d(np.arange(len(self)), own, assume_unique=True)
+        sides = [(rows, self.vectors[rows]) for rows in (own, others)]
+        if len(own) * KEPT_LANGUAGES >= len(self):
+            self._sides[language] = sides
+        return sides
+
     def _similar(self, vectors: Floats, language: str, among_anchors: bool) -> sparse.csr_array:
         count = min(NEIGHBOURS, len(self) // DOCUMENTS_PER_NEIGHBOUR)
         shape = len(vectors), len(self)
         if not count:
             return matrix([], [], shape)
-        own = self._speaking(language)
-        others = np.setdiff1d(np.arange(len(self)), own, assume_unique=True)
+        (own, own_vectors), (others, other_vectors) = self._split(language)
 
         def search(columns: Ints, candidates: Floats | None) -> sparse.csr_array:
             found = nearest(vectors, count, candidates, exact=True)
             return sparse.csr_array((found.data, columns[found.indices], found.indptr), shape)
 
-        near = search(own, None if among_anchors else self.vectors[own])
-        foreign = search(others, self.vectors[others])
+        near = search(own, None if among_anchors else own_vectors)
+        foreign = search(others, other_vectors)
         bridges = top_entries(foreign, max(1, count * FOREIGN_NEIGHBOURS // NEIGHBOURS))
         return top_entries(near + foreign, count) + bridges
 

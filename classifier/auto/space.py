@@ -9,7 +9,7 @@ import polars as pl
 from scipy import sparse
 
 from classifier.auto.columns import SynsetColumns
-from classifier.auto.weighting import Bag
+from classifier.auto.weighting import Bag, spellings
 from kbindex.arrays import Floats, Ints, inverse, selector, unit_rows
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel, product
@@ -19,8 +19,6 @@ DIMENSIONS = 192
 """More keep finer distinctions; fewer generalise better from a handful of labels."""
 SPELLING_WEIGHT = 1.2
 """How much a term's spelling counts against its concepts. Names and jargon have only that."""
-COGNATE_LETTERS = 6
-"""Words that start with this many like letters share a feature: "Molekül", "molécule", "molecular"."""
 POWER_ITERATIONS = 2
 ENCODER_SHARE = 0.5
 """An encoder's part in the similarity of two documents."""
@@ -40,24 +38,12 @@ class Features:
 
     def of_bag(self, bag: Bag) -> sparse.csr_array:
         """The bag's terms × features."""
-        return sparse.hstack([self.synsets.select(bag.profiles), self.of_spellings(bag.terms)], "csr")
+        return sparse.hstack([self.synsets.select(bag.profiles), self.of_spellings(bag)], "csr")
 
-    def of_spellings(self, terms: pl.Series) -> sparse.csr_array:
-        """Terms × spellings."""
-        whole, cognate = (
-            selector(self.spellings.find(keys), len(self.spellings)) for keys in spellings(terms)
-        )
+    def of_spellings(self, bag: Bag) -> sparse.csr_array:
+        """The bag's terms × spellings."""
+        whole, cognate = (selector(self.spellings.find(keys), len(self.spellings)) for keys in bag.spellings)
         return (whole + cognate) * np.float32(SPELLING_WEIGHT / 2**0.5)
-
-
-def spellings(terms: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """Each term without accents, and a key that it shares with its cognates."""
-    plain = terms.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
-    alike = {"ph": "f", "h": "", "k": "c", "z": "c", "y": "i"} | {
-        2 * letter: letter for letter in "cflmnprst"
-    }
-    start = plain.str.replace_many(alike, leftmost=True).str.head(COGNATE_LETTERS) + "-"
-    return plain, plain.zip_with(plain.str.contains(" ", literal=True), start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +95,7 @@ class Space:
 
     def spellings(self, bag: Bag) -> sparse.csr_array:
         """Documents × spellings, of unit length."""
-        return unit_rows(bag.vectors @ self.features.of_spellings(bag.terms))
+        return unit_rows(bag.vectors @ self.features.of_spellings(bag))
 
 
 def join_vectors(latent: Floats, encoded: Floats | None, centre: Floats | None) -> tuple[Floats, Floats]:

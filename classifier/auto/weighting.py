@@ -25,6 +25,18 @@ PRIOR_DOCUMENTS = 30
 """How many documents the knowledge base's own word frequencies are worth. They carry a tiny corpus."""
 PRIOR_LENGTH = 200
 """The content words in such a document."""
+COGNATE_LETTERS = 6
+"""Words that start with this many like letters share a feature: "Molekül", "molécule", "molecular"."""
+
+
+def spellings(terms: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each term without accents, and a key that it shares with its cognates."""
+    plain = terms.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
+    alike = {"ph": "f", "h": "", "k": "c", "z": "c", "y": "i"} | {
+        2 * letter: letter for letter in "cflmnprst"
+    }
+    start = plain.str.replace_many(alike, leftmost=True).str.head(COGNATE_LETTERS) + "-"
+    return plain, plain.zip_with(plain.str.contains(" ", literal=True), start)
 
 
 def prominence(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:
@@ -61,6 +73,10 @@ class Bag:
     def profiles(self) -> sparse.csr_array:
         """Terms × synsets: the close surroundings of each term's senses."""
         return concept_graph(self.lexicon).profiles(self.senses)
+
+    @cached_property
+    def spellings(self) -> tuple[pl.Series, pl.Series]:
+        return spellings(self.terms)
 
 
 @dataclass(frozen=True, eq=False)

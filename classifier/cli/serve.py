@@ -26,6 +26,7 @@ def serve(
         Path | None, Option(help="Keep decisions in this file.  [default: one per index, in the home folder]")
     ] = None,
     method: methods.Name = methods.MethodName.auto,
+    encoder: methods.Encoder = None,
     top_k: Annotated[int | None, Option(min=1, help="Give each document its N best labels.")] = None,
     model: saved.Model = None,
     host: Annotated[str, Option(help="The address. Any but localhost needs KBCLASSIFY_TOKEN.")] = "127.0.0.1",
@@ -58,6 +59,7 @@ def serve(
             loaded = classifier.load_model(model)
             classifier.serve(classifier.Project(loaded, project, model.stem, label_language), listener, token)
             return
+        settings = methods.method(method, encoder=encoder)
         columns = inputs.columns(id_column, title_column, text_column, language_column, label_column)
         taxonomy = inputs.taxonomy(classes, names, class_id_column, class_name_column, class_parent_column)
         labels = classifier.read_labels(labelled, taxonomy, columns) if labelled else None
@@ -65,9 +67,7 @@ def serve(
         with kbindex.working_index(location, columns) as index:
             if documents:
                 index.add(inputs.corpus(documents, columns, format))
-            review = classifier.Review(
-                index, taxonomy, decisions, labels, method=methods.method(method), top_k=top_k
-            )
+            review = classifier.Review(index, taxonomy, decisions, labels, method=settings, top_k=top_k)
             classifier.prepare_search(index)
             typer.echo(f"Decisions are kept in {decisions}", err=True)
             name = Path(documents[0] if documents else location or "").resolve().name

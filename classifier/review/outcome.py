@@ -14,10 +14,10 @@ from classifier.decisions import decide
 from classifier.meaning import Meaning
 from classifier.method import Fit, Scorer
 from classifier.predictions import Evidence, Label
-from classifier.review.queue import review_order
+from classifier.review.queue import links_among, review_order
 from classifier.taxonomy.classes import Taxonomy
 from classifier.topic_search import Hit, hits_of
-from kbindex.arrays import Ints, top_entries
+from kbindex.arrays import Floats, Ints, row_maxima
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
 from kbindex.index.batch import Batch
@@ -69,11 +69,11 @@ class Outcome:
     def of(cls, fitted: Fit, cutoff: Cutoff | None = None) -> Self:
         index, model, scorer = fitted.index, fitted.model, fitted.indexed
         documents, pairs = [], [_PAIRS.to_frame()]
-        contenders = [sparse.csr_array((0, len(model.taxonomy)), dtype=np.float32)]
+        best: list[Floats] = [np.zeros(0, np.float32)]
         batches = (batch for language in index.status() for batch in index.batches(language))
         for batch in track(batches, "Labelling", "batches"):
             scored = _Scored(scorer, scorer.score(batch))
-            contenders.append(top_entries(scored.scores, 2))
+            best.append(row_maxima(scored.scores))
             found = list(decide(batch, model, scored, cutoff or scorer.cutoff, fitted.labels))
             documents += [(place, each.id, each.language, each.reason) for place, each in found]
             rows = [
@@ -82,9 +82,11 @@ class Outcome:
                 for label in each.labels
             ]
             pairs.append(pl.DataFrame(rows, _PAIRS, orient="row"))
+        table = pl.DataFrame(documents, _DOCUMENTS, orient="row")
+        labelled = table["id"].is_in([*fitted.labels.complete, *fitted.labels.accepted]).to_numpy()
         return cls(
             fitted,
-            pl.DataFrame(documents, _DOCUMENTS, orient="row")[review_order(sparse.vstack(contenders, "csr"))],
+            table[review_order(np.concatenate(best), links_among(fitted, table["id"]), labelled)],
             pl.concat(pairs).sort("score", "place", "class", descending=[True, False, False]),
             {meaning.id: meaning for meaning in model.meanings(list(index.status()))},
         )

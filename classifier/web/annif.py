@@ -4,8 +4,8 @@ from datetime import datetime
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, HTTPException, Query
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
 
 from classifier.classification import suggest
 from classifier.web.guard import LARGEST_REQUEST
@@ -26,7 +26,9 @@ class Options(BaseModel):
 
 
 class Single(Options):
-    text: Text = Field(description="The document, in any language.")
+    # FastAPI takes an empty field for a missing one, so `_has_text` tells them apart.
+    model_config = ConfigDict(json_schema_extra={"required": ["text"]})
+    text: Text = Field("", description="The document, in any language.")
 
 
 class Item(BaseModel):
@@ -84,6 +86,11 @@ class About(BaseModel):
     version: str = version("kbclassify")
 
 
+async def _has_text(request: Request) -> None:
+    if "text" not in await request.form():
+        raise HTTPException(400, "the form field 'text' is missing; send a form, not JSON")
+
+
 def annif_routes(project: Project) -> APIRouter:
     async def check(project_id: str) -> None:
         if project_id != project.id:
@@ -123,7 +130,7 @@ def annif_routes(project: Project) -> APIRouter:
             modification_time=project.modified,
         )
 
-    @routes.post("/projects/{project_id}/suggest", dependencies=known)
+    @routes.post("/projects/{project_id}/suggest", dependencies=[*known, Depends(_has_text)])
     def suggest_for_one(form: Annotated[Single, Form()]) -> Suggestions:
         """The best classes for a text."""
         return Suggestions(results=results([form.text], form)[0])

@@ -1,5 +1,6 @@
 """What the page asks of any project: its classes, and labels for pasted text."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from classifier.classification import predict
 from classifier.highlighting import highlight
 from classifier.meaning import Meaning
 from classifier.predictions import Label
+from classifier.review.outcome import RUNNERS_UP
 from classifier.web.annif import Text
 from classifier.web.project import Project
 from kbindex.corpus.document import Document
@@ -67,7 +69,7 @@ def page_routes(project: Project) -> APIRouter:
         class_, taxonomy = project.class_(id), project.model.taxonomy
         meanings = project.review.outcome.meanings if project.review else saved_meanings()
 
-        def named(ids: Any) -> list[Json]:
+        def named(ids: Iterable[str]) -> list[Json]:
             return [
                 {"id": each, "name": project.class_name(each)} for each in ids if each in taxonomy.columns
             ]
@@ -87,29 +89,29 @@ def page_routes(project: Project) -> APIRouter:
     def label_text(text: Annotated[Text, Body(embed=True)]) -> Json:
         model, document = project.model, Document("", text)
         (decided,) = predict(model, [document])
-        (ranked,) = predict(model, [document], top_k=len(decided.labels) + 3)
+        (ranked,) = predict(model, [document], top_k=len(decided.labels) + RUNNERS_UP)
         language = decided.language
+        labels = labels_json(project, ranked.labels, document, language)
         return {
             "title": "",
             "text": text,
             "language": language,
             "reason": decided.reason,
-            "labels": [
-                label_json(project, label, document, language, place < len(decided.labels))
-                for place, label in enumerate(ranked.labels)
-            ],
+            "labels": [each | {"assigned": rank < len(decided.labels)} for rank, each in enumerate(labels)],
         }
 
     return routes
 
 
-def label_json(project: Project, label: Label, document: Document, language: str, assigned: bool) -> Json:
-    """A label, with where its evidence stands in the document."""
-    title, text = (
-        highlight(part, language, label.evidence).marks for part in (document.title, document.text)
-    )
-    shown = {"name": project.class_name(label.id), "assigned": assigned, "title_marks": title, "marks": text}
-    return asdict(label) | shown
+def labels_json(project: Project, labels: Sequence[Label], document: Document, language: str) -> list[Json]:
+    """Labels, with where the evidence of each stands in the document."""
+    count, evidence = len(labels), [label.evidence for label in labels]
+    marked = highlight([document.title] * count + [document.text] * count, language, 2 * evidence)
+    return [
+        asdict(label)
+        | {"name": project.class_name(label.id), "title_marks": title.marks, "marks": text.marks}
+        for label, title, text in zip(labels, marked[:count], marked[count:], strict=True)
+    ]
 
 
 def _plain(texts: pl.Series) -> pl.Series:

@@ -15,7 +15,7 @@ from classifier.predictions import Label
 from classifier.review.review import Review
 from classifier.review.store import Decision
 from classifier.topic_search import QUERY_CUTOFF, Hit, query
-from classifier.web.page import Json, Limit, Offset, label_json
+from classifier.web.page import Json, Limit, Offset, labels_json
 from classifier.web.project import Project
 from kbindex.errors import UserError
 
@@ -88,6 +88,7 @@ def review_routes(project: Project, review: Review) -> APIRouter:
         text, language = found.document, found.document.language or ""
         labels = {label.id: label for label in (*found.labels, *found.runners_up)}
         labels |= {each: Label(each, "", 0.0) for each in said if each not in labels}
+        suggested = {label.id for label in found.labels if not label.given}
         neighbours = {
             each.text for label in labels.values() for each in label.evidence if each.kind == "neighbour"
         }
@@ -100,9 +101,8 @@ def review_routes(project: Project, review: Review) -> APIRouter:
             "reason": found.reason,
             "complete": id in review.labels.complete,
             "labels": [
-                label_json(project, label, text, language, label in found.labels and not label.given)
-                | {"verdict": said.get(label.id)}
-                for label in labels.values()
+                each | {"assigned": each["id"] in suggested, "verdict": said.get(each["id"])}
+                for each in labels_json(project, list(labels.values()), text, language)
             ],
             "neighbours": titles(neighbours),
         }

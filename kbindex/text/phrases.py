@@ -1,13 +1,14 @@
 """Find many phrases in many texts at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from kbindex.arrays import Ints, bounds_of, locate, matrix
+from kbindex.arrays import Ints, Mask, bounds_of, locate, matrix
 from kbindex.vocabulary import Vocabulary
 
 
@@ -52,11 +53,9 @@ class Phrases:
         """Every occurrence, overlaps included, in the text whose tokens are ``spelling[ids]``."""
         size = len(self.words)
         text = np.append(self.words.find(spelling)[ids], -1)
-        goes_on = np.zeros(size + 1, bool)  # the extra place answers for -1
-        goes_on[self.edges % max(size, 1)] = True
+        goes_on, ends_phrase = self._signposts
         starts = np.flatnonzero(text >= 0)
         nodes = text[starts].astype(np.int64)
-        ends_phrase = np.diff(self.endings.indptr) > 0
         found = [(starts[:0], starts[:0], starts[:0])]
         length = 1
         while len(starts):
@@ -69,3 +68,10 @@ class Phrases:
             starts, nodes = starts[edges >= 0], size + edges[edges >= 0]
             length += 1
         return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+    @cached_property
+    def _signposts(self) -> tuple[Mask, Mask]:
+        """Which words can continue a phrase, and which nodes end one."""
+        goes_on = np.zeros(len(self.words) + 1, bool)  # the extra place answers for -1
+        goes_on[self.edges % max(len(self.words), 1)] = True
+        return goes_on, np.diff(self.endings.indptr) > 0

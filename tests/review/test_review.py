@@ -25,7 +25,7 @@ def labels_of(review, id):
 
 
 def test_it_shows_what_classify_gives(index, tmp_path):
-    given = Labels({"choir": ("sport",)})
+    given = Labels({"match": ("sport",)})
     outcome = Review(index, TAXONOMY, tmp_path / "d", given).outcome
     for prediction in predict_indexed(fit(index, TAXONOMY, given)):
         found = outcome.assess(prediction.id)

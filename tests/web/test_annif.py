@@ -80,7 +80,8 @@ def test_sixteen_clients_get_the_same_answers_as_one(site, example):
     ("path", "request_", "status", "detail"),
     [
         ("/v1/projects/other/suggest", {"data": {"text": "x"}}, 404, "no project 'other'"),
-        (SUGGEST, {"data": {"limit": 1}}, 400, "text: Field required"),
+        (SUGGEST, {"data": {"limit": 1}}, 400, "'text' is missing"),
+        (SUGGEST, {"json": {"text": "x"}}, 400, "send a form"),
         (SUGGEST, {"data": {"text": "x", "limit": 0}}, 400, "limit"),
         (SUGGEST, {"data": {"text": "x", "threshold": "nan"}}, 400, "threshold"),
         (SUGGEST, {"data": {"text": "x", "language": "fi"}}, 400, "choose from en, de"),

@@ -20,7 +20,7 @@ def test_classes_come_largest_first_in_pages(site):
 def test_a_class_shows_its_relatives_and_meaning(site):
     finance = site.get("/api/class?id=finance").json()
     assert finance["children"] == [{"id": "cafes", "name": "Cafés"}]
-    assert "finance" in finance["meaning"]["terms"]["en"]
+    assert {sense["term"] for sense in finance["meaning"]["senses"]} >= {"finance"}
     assert site.get("/api/class?id=nothing").status_code == 404
 
 

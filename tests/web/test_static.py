@@ -91,7 +91,7 @@ def test_search_with_another_sense_and_new_text(page, site):
     page.get_by_label("Topic").fill("Bank")
     page.keyboard.press("Enter")
     expect(page.locator(".hit mark").first).to_be_visible()
-    page.locator(".meaning summary").click()
+    page.get_by_text("Other senses").click()
     other = page.locator(".meaning details input").first.get_attribute("value")
     page.locator(".meaning details input").first.click()
     expect(page.locator(f".word > .sense input[value='{other}']")).to_be_checked()
