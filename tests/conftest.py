@@ -1,5 +1,8 @@
 """Fixtures that several test folders use."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from tests.opensearch import MISSING, OpenSearch
@@ -69,3 +72,39 @@ def server(running_server, shared_home, monkeypatch):
 def proxy(server):
     with Proxy(server.port) as proxy:
         yield proxy
+
+
+@pytest.fixture(scope="session")
+def lexicon(shared_home):
+    """The starter knowledge base."""
+    import kbindex
+
+    return kbindex.load_lexicon()
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture
+def indexed(lexicon, tmp_path):
+    """Make an embedded index of documents, or of English texts whose ids are their positions."""
+    import kbindex
+
+    def indexed(documents, name="index"):
+        index = kbindex.open_index(tmp_path / name, create=True, lexicon=lexicon)
+        index.add(
+            kbindex.Document(str(number), each, language="en") if isinstance(each, str) else each
+            for number, each in enumerate(documents)
+        )
+        return index
+
+    return indexed
+
+
+def pytest_sessionfinish(session):
+    """CI installs everything, so there a skip means that something went untested."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("KBCLASSIFY_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

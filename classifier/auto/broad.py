@@ -26,14 +26,16 @@ AGAINST = -10.0
 """The weight of a term that the user has excluded: enough to outweigh what the corpus may teach about it."""
 TELLING = 2.0
 """A term supports a class by what its weight exceeds this. Below, it only tips the balance between classes."""
-USUAL_SPREAD = 1.3
+USUAL_SPREAD = 1.6
 SPREAD_PRIOR = 30
 """Name scores are divided by their standard deviation in the corpus, which starts from the usual one with
 the weight of this many documents."""
 ENCODER_WEIGHT = 12.0
 """What a unit of cosine between a document and a class name counts against the name scores."""
-CORRECTION_WEIGHT = 12.0
-"""What the labels' correction, a probability, counts against the name scores."""
+CORRECTION_WEIGHT = 6.0
+SKILL_WEIGHT = 16.0
+"""What the labels' correction, a probability, counts against the name scores: the first, and more of the
+second the better the labelled documents predict each other."""
 LABEL_SUPPORT = 1.0
 """The support of a class among neighbours that are all labelled with it."""
 TEMPERATURE = 2.0
@@ -112,7 +114,7 @@ class Broad:
         if not self.correction:
             return taught, np.zeros((0, len(classes)), np.float32)
         by_vector, by_spelling = self.correction.weights(classes)
-        return taught + CORRECTION_WEIGHT * by_vector, CORRECTION_WEIGHT * by_spelling
+        return taught + _weight(self.correction) * by_vector, _weight(self.correction) * by_spelling
 
     def origins(self, bag: Bag, terms: Ints, columns: Ints) -> Ints:
         return self.spread.origins(bag.senses[terms], columns)
@@ -146,7 +148,7 @@ class Broad:
         scores: Floats = self.scale * documents.names[:, 0] + ENCODER_WEIGHT * documents.names[:, 2]
         if self.correction:
             shifts = self.correction.apply(documents.spellings, documents.vectors)
-            scores[:, self.correction.classes] += CORRECTION_WEIGHT * shifts
+            scores[:, self.correction.classes] += _weight(self.correction) * shifts
         return scores
 
     def _candidates(self, documents: Reading, scores: Floats) -> Candidates:
@@ -166,6 +168,10 @@ class Broad:
         return Candidates(
             scores.shape, np.repeat(rows, columns.shape[1]), columns.ravel(), cues.reshape(-1, 3)
         )
+
+
+def _weight(correction: Correction) -> float:
+    return CORRECTION_WEIGHT + SKILL_WEIGHT * correction.skill
 
 
 def _centred(values: Floats) -> Floats:

@@ -9,14 +9,16 @@ from scipy import linalg, sparse
 from kbindex.arrays import Floats, Ints, Mask, locate, selector
 from kbindex.parallel import product
 
-RIDGE = 0.5
+RIDGE = 0.8
 """Higher trusts each label less."""
 VECTOR_WEIGHT = 0.7
 """How much the dense vectors count against the documents' spellings."""
-BIAS = 0.05
+BIAS = 0.03
 """How readily labels move a class's score for all documents alike."""
-TRUST_PRIOR = 3.0
+TRUST_PRIOR = 20.0
 """How many labels it takes to move the trust in the names from its starting value."""
+SKILL_PRIOR = 50
+"""With this many examples, half of the skill that they show is put down to chance."""
 EXAMPLES_AT_ONCE = 4000
 """More examples are dealt into groups of this size whose solutions are averaged, so time stays linear."""
 MOST_CLASSES = 4096
@@ -49,6 +51,8 @@ class Examples:
 class Correction:
     trust: float
     """The factor on the names' scores that best predicts each example from the others."""
+    skill: float
+    """How well, from 0 to 1, the other examples predict what the names get wrong about each."""
     classes: Ints
     spellings: sparse.csr_array
     """Spellings × examples."""
@@ -86,8 +90,12 @@ class Correction:
         missed, guessed = np.hsplit(left_out, 2)
         fitted = (np.vdot(missed, guessed) + TRUST_PRIOR * trust) / (np.vdot(guessed, guessed) + TRUST_PRIOR)
         trust = max(0.0, float(fitted))
+        wrong = targets[:, : len(classes)] - trust * targets[:, len(classes) :]
+        foreseen = wrong - (missed - trust * guessed)
+        skill = np.vdot(wrong, foreseen) / (np.linalg.norm(wrong) * np.linalg.norm(foreseen) + 1e-6)
+        skill *= len(examples) / (len(examples) + SKILL_PRIOR)
         duals = duals[:, : len(classes)] - np.float32(trust) * duals[:, len(classes) :]
-        return cls(trust, classes, spellings.T.tocsr(), duals, VECTOR_WEIGHT**2 * vectors.T @ duals)
+        return cls(trust, max(0.0, float(skill)), classes, spellings.T.tocsr(), duals, VECTOR_WEIGHT**2 * vectors.T @ duals)
 
     def apply(self, spellings: sparse.csr_array, vectors: Floats) -> Floats:
         """Documents × `classes`."""

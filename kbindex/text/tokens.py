@@ -78,7 +78,7 @@ def tokenise(texts: pl.Series, titles: pl.Series | None = None) -> Tokens:
     coded = parts.explode().cast(pl.Categorical(categories))
     chunk_ids = coded.to_physical().to_numpy()
     chunks = _space_out(categories.to_series().head(int(chunk_ids.max(initial=0)) + 1))
-    found = chunks.str.replace_all(_STOP, "\0").str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+    found = chunks.str.replace_all("\0", " ").str.replace_all(_STOP, "\0").str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
     spelt = found.explode().drop_nulls().replace("\0", STOP).str.replace(_PAUSE, PAUSE)
     words = Vocabulary.of(spelt)
 

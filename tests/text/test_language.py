@@ -1,0 +1,25 @@
+import pytest
+
+import kbindex
+from kbindex.text.language import detect_language, language_code
+
+
+def test_the_examples_are_detected(examples):
+    documents = kbindex.read_documents(examples / "documents.jsonl")
+    detected = [detect_language(document.text) for document in documents]
+    assert detected[:35] == ["en", "de", "fr", "it", "es"] * 7
+
+
+def test_a_text_without_letters_has_no_language():
+    assert detect_language(" 12 - 13 ") == detect_language("") == "und"
+
+
+@pytest.mark.parametrize("tag", ["de", "DE", "deu", "ger", "de-AT", " de_CH "])
+def test_spellings_of_a_code(tag):
+    assert language_code(tag) == "de"
+
+
+@pytest.mark.parametrize("tag", ["zz", "../x", "12"])
+def test_what_is_no_code_is_refused(tag):
+    with pytest.raises(kbindex.UserError, match="not a language code"):
+        language_code(tag)
