@@ -1,6 +1,6 @@
 """Search by topic: one class as a query, and its ranked documents."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -107,7 +107,13 @@ def query(
     shown = words.filter("outermost").select("class", "term", "synset", "weight")
     terms = {each: (own.terms, own.weights) for each, own in queries.items()}
     meaning = meanings(Taxonomy((class_,)), lexicon, shown, terms)[0]
-    return Answer(meaning, hits_of(index, best.select("place", "score").iter_rows(), explain))
+    scores, places = dict(best.select("place", "score").iter_rows()), best["place"].sort().to_numpy()
+    documents = dict(zip(places.tolist(), index.documents(places), strict=True))
+    hits: dict[int, Hit] = {}
+    for each in {document.language for document in documents.values() if document.language}:
+        for batch in index.batches(each, places):
+            hits |= hits_of(documents, scores, batch, explain(batch))
+    return Answer(meaning, tuple(hits[place] for place in scores))
 
 
 def prepare_search(index: Index) -> None:
@@ -118,22 +124,19 @@ def prepare_search(index: Index) -> None:
 
 
 def hits_of(
-    index: Index, ranking: Iterable[tuple[int, float]], explain: Callable[[Batch], list[tuple[Evidence, ...]]]
-) -> tuple[Hit, ...]:
-    """Places and scores as documents with evidence, which `explain` gives for each document of a batch."""
-    scores = dict(ranking)
-    places = np.array(sorted(scores), np.int64)
-    documents = dict(zip(places.tolist(), index.documents(places), strict=True))
-    hits = {}
-    for language in {document.language or UNDETERMINED for document in documents.values()}:
-        for batch in index.batches(language, places):
-            own, evidence = batch.places.tolist(), explain(batch)
-            texts = [documents[place].title for place in own] + [documents[place].text for place in own]
-            marked = highlight(texts, language, 2 * evidence)
-            for row, place in enumerate(own):
-                title, passage = marked[row], best_passage(marked[len(own) + row])
-                hits[place] = Hit(documents[place], round(scores[place], 4), evidence[row], title, passage)
-    return tuple(hits[place] for place in scores)
+    documents: Mapping[int, Document],
+    scores: Mapping[int, float],
+    batch: Batch,
+    evidence: list[tuple[Evidence, ...]],
+) -> dict[int, Hit]:
+    """A batch's documents with their evidence marked. The mappings are all by place."""
+    places = batch.places.tolist()
+    texts = [documents[place].title for place in places] + [documents[place].text for place in places]
+    marked = highlight(texts, batch.language, 2 * evidence)
+    return {
+        place: Hit(documents[place], round(scores[place], 4), own, title, best_passage(text))
+        for place, own, title, text in zip(places, evidence, marked, marked[len(places) :], strict=False)
+    }
 
 
 def _plain_language(lexicon: Lexicon, topic: str) -> str:

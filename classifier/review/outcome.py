@@ -1,6 +1,6 @@
 """One classification of a whole index, kept small: evidence is worked out for what is being looked at."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -11,6 +11,7 @@ import polars as pl
 from scipy import sparse
 
 from classifier.decisions import decide
+from classifier.highlighting import PASSAGE_LENGTH
 from classifier.meaning import Meaning
 from classifier.method import Fit, Scorer
 from classifier.predictions import Evidence, Label
@@ -20,7 +21,7 @@ from classifier.topic_search import Hit, hits_of
 from kbindex.arrays import Floats, Ints, row_maxima
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
-from kbindex.index.batch import Batch
+from kbindex.index.batch import Batch, batch_of, tables
 from kbindex.index.cutoff import Cutoff
 from kbindex.progress import track
 
@@ -125,13 +126,17 @@ class Outcome:
             evidence = dict(zip(rows.tolist(), found, strict=True))
             return [evidence.get(row, ()) for row in range(len(batch))]
 
-        return hits_of(self.fitted.index, ranking.iter_rows(), explain)
+        scores = dict(ranking.iter_rows())
+        documents, batches = self._read(ranking["place"].sort().to_numpy())
+        hits: dict[int, Hit] = {}
+        for batch in batches:
+            hits |= hits_of(documents, scores, batch, explain(batch))
+        return tuple(hits[place] for place in scores)
 
     def assess(self, document_id: str) -> Assessment:
         """A document with its labels, the classes that came next, and the evidence for each."""
-        index, scorer, place = self.fitted.index, self.fitted.indexed, self.place(document_id)
-        language, reason = self.documents.filter(place=place).select("language", "reason").row(0)
-        (batch,) = index.batches(language, np.array([place]))
+        scorer, place = self.fitted.indexed, self.place(document_id)
+        documents, (batch,) = self._read(np.array([place]))
         row = scorer.score(batch)
         scores = {int(column): float(score) for column, score in zip(row.indices, row.data, strict=True)}
         kept = dict(self.pairs.filter(place=place).select("class", "score").iter_rows())
@@ -148,13 +153,28 @@ class Outcome:
             score = kept[column] if column in kept else round(scores[column], 4)
             return Label(class_.id, class_.name(), score, evidence.get(column, ()), class_.id in given)
 
-        (document,) = index.documents(np.array([place]))
-        return Assessment(document, tuple(map(label, kept)), tuple(map(label, others)), reason)
+        reason = self.documents.filter(place=place)["reason"].item()
+        return Assessment(documents[place], tuple(map(label, kept)), tuple(map(label, others)), reason)
+
+    def neighbours(self, labels: Iterable[Label]) -> dict[str, str]:
+        """The title, or else the opening, of each similar document in the labels' evidence, by id."""
+        ids = [each.text for label in labels for each in label.evidence if each.kind == "neighbour"]
+        places = self.documents.filter(pl.col("id").is_in(ids))["place"].sort().to_numpy()
+        found = self.fitted.index.documents(places) if len(places) else []
+        return {each.id: each.title or each.text[:PASSAGE_LENGTH] for each in found}
 
     def changes_since(self, earlier: "Outcome") -> int:
         """How many documents have other labels now."""
         both = pl.concat([each.pairs.select("place", "class") for each in (self, earlier)])
         return both.filter(both.is_unique())["place"].n_unique()
+
+    def _read(self, places: Ints) -> tuple[dict[int, Document], list[Batch]]:
+        """A few documents, analysed anew: the index's own batches would bring thousands of unused terms."""
+        index = self.fitted.index
+        documents = index.documents(places)
+        placed = (table.with_columns(place=places[table["place"].to_numpy()]) for table in tables(documents))
+        batches = [batch_of(table, index.lexicon) for table in placed]
+        return dict(zip(places.tolist(), documents, strict=True)), batches
 
 
 @dataclass(frozen=True, eq=False)

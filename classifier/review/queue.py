@@ -23,7 +23,7 @@ def review_order(best: Floats, links: sparse.csr_array, labelled: Mask) -> Ints:
     around = (links + sparse.eye_array(len(best), dtype=np.float32, format="csr")).sign()
     doubts = (1 - best) * (best > 0) * ~labelled * LEFT_OPEN ** (around @ labelled.astype(np.float32))
     gains, taken, planned = around @ doubts, labelled.copy(), []
-    for _ in range(min(PLANNED, np.count_nonzero(~labelled))):
+    for _ in range(min(PLANNED, int((~labelled).sum()))):
         row = int(np.where(taken, -1, gains).argmax())
         near = around.indices[around.indptr[row] : around.indptr[row + 1]]
         gains -= (1 - LEFT_OPEN) * doubts[near] @ around[near]  # links are symmetric

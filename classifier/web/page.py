@@ -97,6 +97,7 @@ def page_routes(project: Project) -> APIRouter:
             "text": text,
             "language": language,
             "reason": decided.reason,
+            "neighbours": project.review.outcome.neighbours(ranked.labels) if project.review else {},
             "labels": [each | {"assigned": rank < len(decided.labels)} for rank, each in enumerate(labels)],
         }
 

@@ -6,8 +6,6 @@ from dataclasses import asdict, replace
 from threading import Lock
 from typing import Annotated
 
-import numpy as np
-import polars as pl
 from fastapi import APIRouter, Body, Query, Response
 
 from classifier.label_files import labels_csv
@@ -89,9 +87,6 @@ def review_routes(project: Project, review: Review) -> APIRouter:
         labels = {label.id: label for label in (*found.labels, *found.runners_up)}
         labels |= {each: Label(each, "", 0.0) for each in said if each not in labels}
         suggested = {label.id for label in found.labels if not label.given}
-        neighbours = {
-            each.text for label in labels.values() for each in label.evidence if each.kind == "neighbour"
-        }
         return {
             "id": id,
             "title": text.title,
@@ -104,7 +99,7 @@ def review_routes(project: Project, review: Review) -> APIRouter:
                 each | {"assigned": each["id"] in suggested, "verdict": said.get(each["id"])}
                 for each in labels_json(project, list(labels.values()), text, language)
             ],
-            "neighbours": titles(neighbours),
+            "neighbours": review.outcome.neighbours(labels.values()),
         }
 
     @routes.get("/queue")
@@ -130,11 +125,6 @@ def review_routes(project: Project, review: Review) -> APIRouter:
         labels = review.labels
         accepted = dict.fromkeys(labels.complete.get(id, labels.accepted.get(id, ())), "accept")
         return accepted | dict.fromkeys(labels.rejected.get(id, ()), "reject")
-
-    def titles(ids: set[str]) -> dict[str, str]:
-        places = review.outcome.documents.filter(pl.col("id").is_in(list(ids)))["place"].to_numpy()
-        found = review.index.documents(np.sort(places)) if len(places) else []
-        return {each.id: each.title or each.text[:80] for each in found}
 
     def hit_json(hit: Hit, label: str | None = None) -> Json:
         return {

@@ -84,6 +84,8 @@ def test_the_queue_from_the_keyboard(page, example, tmp_path):
         page.keyboard.press("u")
         expect(shown).to_have_text(order[2])
         assert {row.split(",")[0] for row in site.get("/api/labels.csv").text.split()[1:]} == {order[1]}
+        page.keyboard.type("as")
+        expect(shown).to_have_text(order[3])
 
 
 def test_search_with_another_sense_and_new_text(page, site):

@@ -37,6 +37,7 @@ export function classPicker(onPick) {
         class_.name,
       );
     fill(options, classes.map(option), sayIfNone && !classes.length && h("li.muted", "No such class"));
+    options.children[chosen]?.scrollIntoView({ block: "nearest" });
   }
 
   function pick(class_) {

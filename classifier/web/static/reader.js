@@ -103,6 +103,7 @@ export function reader(text, { selected, onVerdict, footer } = {}) {
       metadata(text.metadata),
     );
     fill(list, text.labels.map(row));
+    showCurrent();
     const isBare = text.reason && !text.labels.some((label) => holds(label, text));
     fill(
       note,
@@ -112,12 +113,20 @@ export function reader(text, { selected, onVerdict, footer } = {}) {
     );
   }
 
+  /** Scrolls the list alone: the text must stay where the reader is. */
+  function showCurrent() {
+    const { offsetTop = 0, offsetHeight = 0 } = list.querySelector(".current") ?? {};
+    const lowest = offsetTop + offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, lowest));
+  }
+
   function move(step) {
     const next = text.labels[text.labels.indexOf(current()) + step];
     if (next) show(text, next.id);
   }
 
   show(text);
+  new ResizeObserver(showCurrent).observe(list); // it has no size until it is on the page
   const element = h(".columns.reader", article, h("aside.card", h("h2", "Labels"), note, list, footer));
   return { element, show, move, current };
 }

@@ -39,6 +39,7 @@ function desk(first, selected, next) {
   async function load(id, label) {
     text = await get("document", { id });
     view.show(text, label ?? null);
+    nameButton();
   }
 
   const decide = async (decisions) =>
@@ -53,7 +54,8 @@ function desk(first, selected, next) {
   }
 
   async function advance(isSkipped) {
-    const id = await next(isSkipped);
+    // A document with an accepted label has left the queue, so there is nothing to step over.
+    const id = await next(isSkipped && !text.labels.some((label) => label.verdict === "accept"));
     isOver = id === null;
     if (isOver) return dispatchEvent(new Event("refresh"));
     await load(id);
@@ -75,16 +77,16 @@ function desk(first, selected, next) {
 
   const act = (action) => () => inTurn(() => isOver || action());
   const picker = classPicker(({ id }) => inTurn(() => say({ id }, "accept")));
+  const title = "The accepted and suggested labels are right, and there are no others";
+  const confirmButton = h("button.primary", { onclick: act(confirm), title });
+  function nameButton() {
+    const count = text.labels.filter((label) => holds(label, text)).length;
+    fill(confirmButton, count ? `Confirm ${counted(count, "label")}` : "Confirm: no class");
+  }
+  nameButton();
   const buttons = h(
     ".desk-buttons",
-    h(
-      "button.primary",
-      {
-        onclick: act(confirm),
-        title: "The accepted and suggested labels are right, and there are no others",
-      },
-      next ? "Confirm and next" : "Confirm labels",
-    ),
+    confirmButton,
     next && h("button", { onclick: act(() => advance(true)) }, "Skip"),
     h("button", { onclick: act(takeBack) }, "Undo"),
   );
