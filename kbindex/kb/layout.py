@@ -19,7 +19,7 @@ CACHES = "caches"
 REVISION = "0001"
 """The newest Alembic revision."""
 
-ARRAYS_VERSION = 3
+ARRAYS_VERSION = 4
 """Raise this when the same store would give other arrays, as after a change to `fold`."""
 
 

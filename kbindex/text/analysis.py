@@ -17,7 +17,7 @@ from kbindex.text.terms import Terms
 from kbindex.text.tokens import Tokens, fold, tokenise
 from kbindex.vocabulary import Vocabulary
 
-VERSION = 1
+VERSION = 2
 """Part of the key of every cache of terms. Raise it when the same text gives other terms."""
 
 SHORTEST_STEM = 5

@@ -12,6 +12,9 @@ from kbindex.storage import Arrays, cached_arrays
 from kbindex.text.tokens import fold
 from kbindex.vocabulary import Vocabulary
 
+VERSION = 2
+"""Part of the key of the cached dictionaries. Raise it after a change to `fold` or to how they are unpacked."""
+
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 
 
@@ -31,7 +34,7 @@ class Inflections:
 @cache
 def inflections(language: str) -> Inflections:
     """simplemma's dictionary. It takes a second to unpack, so it is kept as arrays."""
-    folder = home() / "cache" / f"simplemma-{version('simplemma')}" / language
+    folder = home() / "cache" / f"simplemma-{version('simplemma')}-{VERSION}" / language
     return Inflections(**cached_arrays(folder, lambda: _unpack(language)))
 
 

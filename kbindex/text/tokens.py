@@ -19,6 +19,9 @@ PAUSE = ","
 _STOP = r"[.!?…]+[\"'”’»)\]]*(?:\s|$)|[。！？।؟]|\n\s*\n"
 _PAUSE = r"[,;:()\[\]/|•、，；：،]"
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# Dictionaries write these and ordinary text does not: Hebrew points, Arabic vowel marks and tatweel, and
+# stress accents on Cyrillic. Letters such as й, ѓ and أ are single characters by then, and stay.
+_READING_AIDS = r"[\u0591-\u06ff&&\p{Mn}]|\u0640|(\p{Cyrillic})[\u0300\u0301]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +81,11 @@ def tokenise(texts: pl.Series, titles: pl.Series | None = None) -> Tokens:
     coded = parts.explode().cast(pl.Categorical(categories))
     chunk_ids = coded.to_physical().to_numpy()
     chunks = _space_out(categories.to_series().head(int(chunk_ids.max(initial=0)) + 1))
-    found = chunks.str.replace_all("\0", " ").str.replace_all(_STOP, "\0").str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+    found = (
+        chunks.str.replace_all("\0", " ")
+        .str.replace_all(_STOP, "\0")
+        .str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+    )
     spelt = found.explode().drop_nulls().replace("\0", STOP).str.replace(_PAUSE, PAUSE)
     words = Vocabulary.of(spelt)
 
@@ -96,7 +103,7 @@ def fold(phrases: pl.Series) -> pl.Series:
     ['e mail', 'strasse', 'pomme de terre']
     """
     plain = phrases.str.normalize("NFKC").str.to_lowercase().str.replace_many(["ß", "\u00ad"], ["ss", ""])
-    return plain.str.extract_all(WORD).list.join(" ")
+    return plain.str.replace_all(_READING_AIDS, "$1").str.extract_all(WORD).list.join(" ")
 
 
 def _space_out(chunks: pl.Series) -> pl.Series:

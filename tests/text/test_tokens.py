@@ -49,6 +49,18 @@ def test_spellings_of_one_word_fold_alike():
     assert fold(pl.Series([split(word)[0][1] for word in words])).to_list() == ["grösse"] * 4
 
 
+def test_vowel_marks_and_stress_accents_are_folded_away():
+    marked = ["كِتَابٌ", "كتـــاب", "أَرْض", "שָׁלוֹם", "Соба\u0301ка", "ё\u0301лка"]
+    plain = ["كتاب", "كتاب", "أرض", "שלום", "собака", "ёлка"]
+    assert fold(pl.Series(marked)).to_list() == plain
+    assert fold(pl.Series([split(word)[0][1] for word in marked])).to_list() == plain
+
+
+def test_marks_that_make_another_letter_stay():
+    words = ["йод", "ѓавол", "ќерка", "آب", "café", "किताब"]
+    assert fold(pl.Series([unicodedata.normalize("NFD", word) for word in words])).to_list() == words
+
+
 @seeded
 @given(TEXTS)
 def test_a_text_is_split_alike_in_any_company(texts):
