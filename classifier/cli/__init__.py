@@ -1,5 +1,7 @@
 """The ``kbclassify`` command. Each command imports what it needs when it runs, so that help is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -28,6 +30,9 @@ app.add_typer(kibana.app, name="kibana")
 
 
 def main() -> None:
+    # Collecting among the libraries' objects, as they load and again at exit, is a tenth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="kbclassify: %(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):  # results must not depend on the locale
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
