@@ -58,7 +58,7 @@ def meanings(
         gloss=column_of(lexicon.glosses(PIVOT), "gloss", synsets),
     )
     by_class = described.select("class", "term", "id", "name", "gloss", "weight").rows_by_key("class")
-    best = {language: _best_terms(*weights) for language, weights in terms.items()}
+    best = {language: best_terms(*weights) for language, weights in terms.items()}
     return [
         Meaning(
             class_.id,
@@ -71,7 +71,7 @@ def meanings(
     ]
 
 
-def _best_terms(vocabulary: Vocabulary, weights: sparse.csr_array) -> list[tuple[str, ...]]:
+def best_terms(vocabulary: Vocabulary, weights: sparse.csr_array) -> list[tuple[str, ...]]:
     best = top_entries(weights, TERMS_SHOWN).tocoo()
     spelt = vocabulary.strings.gather(best.col[np.lexsort((best.col, -best.data, best.row))]).to_list()
     ends = np.cumsum(np.bincount(best.row, minlength=weights.shape[0])).tolist()

@@ -45,6 +45,7 @@ TYPES = MODELS | {
     "auto.anchors": "classifier.auto.neighbourhood.Anchors",
     "auto.broad": "classifier.auto.broad.Broad",
     "auto.calibration": "classifier.auto.calibration.Calibration",
+    "auto.confidence": "classifier.auto.confidence.Confidence",
     "auto.correction": "classifier.auto.correction.Correction",
     "auto.encoder": "classifier.auto.encoder.Encoder",
     "auto.features": "classifier.auto.space.Features",

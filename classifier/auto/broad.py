@@ -8,6 +8,7 @@ import polars as pl
 from scipy import sparse
 
 from classifier.auto.calibration import Calibration, Candidates
+from classifier.auto.confidence import Confidence, rival_topics, softmax
 from classifier.auto.correction import Correction, Examples
 from classifier.auto.neighbourhood import smooth
 from classifier.auto.ranking import Reading
@@ -25,80 +26,80 @@ from kbindex.vocabulary import Vocabulary
 AGAINST = -10.0
 """The weight of a term that the user has excluded: enough to outweigh what the corpus may teach about it."""
 TELLING = 2.0
-"""A term supports a class by what its weight exceeds this. Below, it only tips the balance between classes."""
+"""A term of lower weight only tips the balance between classes, and is not shown as one of a class's own."""
 USUAL_SPREAD = 1.6
 SPREAD_PRIOR = 30
 """Name scores are divided by their standard deviation in the corpus, which starts from the usual one with
 the weight of this many documents."""
-ENCODER_WEIGHT = 12.0
+ENCODER_WEIGHT = 15.0
 """What a unit of cosine between a document and a class name counts against the name scores."""
 CORRECTION_WEIGHT = 6.0
 SKILL_WEIGHT = 16.0
 """What the labels' correction, a probability, counts against the name scores: the first, and more of the
 second the better the labelled documents predict each other."""
-LABEL_SUPPORT = 1.0
-"""The support of a class among neighbours that are all labelled with it."""
 TEMPERATURE = 2.0
-CALIBRATION = Calibration((0.8, 0.0, 0.5, 0.0))
+"""Turns smoothed name scores into the probabilities that labels correct."""
+SHARPNESS = 1.5
+"""The same for final scores, in units of their standard deviation."""
+CALIBRATION = Calibration((0.48, 0.0, 0.48, 0.66, -0.35), 0.4)
 
 
 @dataclass(frozen=True, eq=False)
 class Broad:
-    """A `Ranker`. Its `Reading.names` are documents × 3 × classes: score, support, and encoder cosine."""
+    """A `Ranker`. Its `Reading.names` have a column for each class by its spread name, one for each
+    class by the encoder, and one for each rival topic."""
 
     taxonomy: Taxonomy
     spread: Spread
+    rivals: tuple[str, ...]
+    """Synset ids."""
     encoded_names: Floats | None
     depth: int
     rounds: int
     scale: float = 1 / USUAL_SPREAD
     correction: Correction | None = None
     lesson: Lesson | None = None
-    lent_support: Floats | None = None
-    """Anchors × classes."""
+    confidence: Confidence | None = None
 
     @property
     def calibration(self) -> Calibration:
         return CALIBRATION
 
     def read_names(self, bag: Bag, encoded: Floats | None) -> Floats:
-        contrasts, noise, weights = self._contrasts(bag)
-        names = np.zeros((len(bag.batch), 3, len(self.taxonomy)), np.float32)
-        names[:, 0] = product(bag.vectors, contrasts) * inverse(noise)[:, None]
-        names[:, 1] = product(bag.vectors, (weights - TELLING).clip(0))
+        contrasts, noise, means = self._contrasts(bag)
+        rivals = rival_topics(self._lexicon, self.rivals).term_weights(bag.terms, bag.senses) - means
+        by_name, by_rival = (
+            product(bag.vectors, each) * inverse(noise)[:, None] for each in (contrasts, rivals)
+        )
+        by_encoder = np.zeros_like(by_name)
         if encoded is not None and self.encoded_names is not None:
-            names[:, 2] = _centred(encoded @ self.encoded_names.T)
-        return names
+            by_encoder = _centred(encoded @ self.encoded_names.T)
+        return np.hstack([by_name, by_encoder, by_rival])
 
     def fit(self, anchors: Reading, examples: Examples) -> tuple[Self, Candidates]:
-        variance = np.square(anchors.names[:, 0]).mean(axis=1).sum() + SPREAD_PRIOR * USUAL_SPREAD**2
-        named = replace(
-            self, scale=float(variance / (len(anchors.names) + SPREAD_PRIOR)) ** -0.5, correction=None
-        )
+        by_name, _, by_rival = self._parts(anchors)
+        named = replace(self, scale=1 / _spread(by_name, USUAL_SPREAD), correction=None)
         if len(examples):
             rows = examples.rows
-            guesses = _softmax(
-                TEMPERATURE * smooth(named._scores(anchors), anchors.links, FIRST_SHARE, STEPS)
-            )
+            guesses = softmax(TEMPERATURE * smooth(named._scores(anchors), anchors.links, FIRST_SHARE, STEPS))
             correction = Correction.fit(
                 examples, anchors.spellings[rows], anchors.vectors[rows], sparse.csr_array(guesses[rows]), 1.0
             )
             named = replace(named, correction=correction)
-        scores = named._scores(anchors)
-        lesson, gains = Lesson.teach(scores, anchors.vectors, anchors.links, examples, self.rounds)
-        support = anchors.names[:, 1].copy()
-        support[examples.rows] += (
-            LABEL_SUPPORT * len(support) / max(len(examples), 1) * examples.positive.toarray()
-        )
-        fitted = replace(
-            named, lesson=lesson, lent_support=smooth(support, anchors.links, FIRST_SHARE, STEPS)
-        )
-        return fitted, fitted._candidates(anchors, scores + gains)
+        first = named._scores(anchors)
+        lesson, gains = Lesson.teach(first, anchors.vectors, anchors.links, examples, self.rounds)
+        sharpness = SHARPNESS / _spread(_centred(first + gains), 1.0)
+        confidence = Confidence(sharpness, first, by_name, by_rival, examples.positive.sum(axis=0) > 0)
+        fitted = replace(named, lesson=lesson, confidence=confidence)
+        return fitted, fitted._candidates(anchors, first, gains)
 
     def rank(self, documents: Reading) -> Candidates:
         assert self.lesson
-        scores = self._scores(documents) + self.lesson.apply(documents.vectors, documents.links)
-        return self._candidates(documents, scores)
+        gains = self.lesson.apply(documents.vectors, documents.links)
+        return self._candidates(documents, self._scores(documents), gains)
+
+    def encoder_gains(self, documents: Reading, rows: Ints, columns: Ints) -> Floats:
+        return ENCODER_WEIGHT * self._parts(documents)[1][rows, columns]
 
     def name_gains(self, bag: Bag, rows: Ints, columns: Ints) -> sparse.csr_array:
         contrasts, noise, _ = self._contrasts(bag)
@@ -136,38 +137,51 @@ class Broad:
         return weights
 
     def _contrasts(self, bag: Bag) -> tuple[Floats, Floats, Floats]:
-        """Terms × classes, less their mean; how much a document's scores would vary by chance; the weights.
+        """Terms × classes, less their mean; how much a document's scores would vary by chance; that mean.
 
         Dividing by the second puts every language and every length on one scale, with no help from a corpus.
         """
         weights = self._term_weights(bag.batch.language, bag.batch.terms.vocabulary, bag.senses)
         contrasts = _centred(weights)
-        return contrasts, np.sqrt(bag.vectors.power(2) @ np.square(contrasts).mean(axis=1)), weights
+        return (
+            contrasts,
+            np.sqrt(bag.vectors.power(2) @ np.square(contrasts).mean(axis=1)),
+            (weights - contrasts)[:, :1],
+        )
+
+    def _parts(self, documents: Reading) -> list[Floats]:
+        return np.hsplit(documents.names, [len(self.taxonomy), 2 * len(self.taxonomy)])
 
     def _scores(self, documents: Reading) -> Floats:
-        scores: Floats = self.scale * documents.names[:, 0] + ENCODER_WEIGHT * documents.names[:, 2]
+        by_name, by_encoder, _ = self._parts(documents)
+        scores: Floats = self.scale * by_name + ENCODER_WEIGHT * by_encoder
         if self.correction:
             shifts = self.correction.apply(documents.spellings, documents.vectors)
             scores[:, self.correction.classes] += _weight(self.correction) * shifts
         return scores
 
-    def _candidates(self, documents: Reading, scores: Floats) -> Candidates:
-        support = (1 - FIRST_SHARE) * documents.names[:, 1] + FIRST_SHARE * (
-            documents.links @ self.lent_support
-        )
+    def _candidates(self, documents: Reading, first: Floats, gains: Floats) -> Candidates:
+        assert self.confidence
+        by_name, by_encoder, by_rival = self._parts(documents)
         # A document that says nothing for any class must not get the first.
-        rows = np.flatnonzero(
-            documents.names.any(axis=(1, 2)) | (support.any(axis=1) & documents.vectors.any(axis=1))
+        is_placed = (
+            documents.vectors.any(axis=1)
+            & (first + gains).any(axis=1)
+            & (np.diff(documents.links.indptr) > 0)
         )
-        columns = np.argsort(-scores[rows], axis=1, kind="stable")[:, : self.depth]
-        best = np.take_along_axis(scores[rows], columns, axis=1)
-        shares = np.take_along_axis(_softmax(scores[rows].astype(np.float64) / TEMPERATURE), columns, axis=1)
-        standing = np.log(shares + 1e-12) - np.log(1.01 - shares)
-        backing = np.log(0.01 + support[rows, columns[:, 0]])
-        cues = np.stack([standing, best, np.broadcast_to(backing[:, None], best.shape)], axis=-1)
-        return Candidates(
-            scores.shape, np.repeat(rows, columns.shape[1]), columns.ravel(), cues.reshape(-1, 3)
+        is_like_an_example = documents.vectors.any(axis=1) & bool(self.correction)
+        rows = np.flatnonzero(by_name.any(axis=1) | by_encoder.any(axis=1) | is_placed | is_like_an_example)
+        scores = (first + gains)[rows]
+        columns = np.argsort(-scores, axis=1, kind="stable")[:, : self.depth]
+        cues = self.confidence.cues(
+            scores, columns, first[rows], by_name[rows], by_rival[rows], documents.links[rows]
         )
+        return Candidates(first.shape, np.repeat(rows, columns.shape[1]), columns.ravel(), cues)
+
+
+def _spread(scores: Floats, usual: float) -> float:
+    variances = np.square(scores).mean(axis=1).sum() + SPREAD_PRIOR * usual**2
+    return float(variances / (len(scores) + SPREAD_PRIOR)) ** 0.5
 
 
 def _weight(correction: Correction) -> float:
@@ -177,9 +191,3 @@ def _weight(correction: Correction) -> float:
 def _centred(values: Floats) -> Floats:
     """Each row less its mean. A single class has no others to stand out from, and is left as it is."""
     return values - values.mean(axis=1, keepdims=True) if values.shape[1] > 1 else values
-
-
-def _softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    shares: Floats = powers / powers.sum(axis=1, keepdims=True)
-    return shares

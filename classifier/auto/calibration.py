@@ -1,7 +1,7 @@
 """From a ranking to probabilities, and the probability at which a class becomes a label."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,8 +9,6 @@ from scipy import sparse
 
 from kbindex.arrays import Floats, Ints, Mask, matrix
 
-THRESHOLD = 0.3
-"""F1 is highest when the threshold is half the F1 that can be reached (Lipton et al. 2014)."""
 PRIOR_PAIRS = 10.0
 """How firmly fitted weights are held to the default ones."""
 THRESHOLD_LABELS = 50
@@ -25,8 +23,8 @@ class Candidates:
     rows: Ints
     columns: Ints
     cues: Floats
-    """Pairs × 3: the pair's standing among the document's classes, its own strength, and how much the
-    document's best class has going for it. Within one document the first two rise together."""
+    """Pairs × cues, higher being better. The first is the pair's standing among the document's classes, and
+    no other contradicts it within a document."""
 
     def of(self, documents: Ints) -> "Candidates":
         kept = np.isin(self.rows, documents)
@@ -37,7 +35,8 @@ class Candidates:
 class Calibration:
     weights: tuple[float, ...]
     """Of a logistic regression on the cues; the last is its constant."""
-    threshold: float = THRESHOLD
+    threshold: float
+    """F1 is highest at about half the F1 that can be reached. Above that, precision gains."""
 
     def probabilities(self, candidates: Candidates) -> sparse.csr_array:
         """Documents × classes."""
@@ -59,13 +58,13 @@ class Calibration:
             return value, inputs.T @ (_sigmoid(logits) - is_right) + PRIOR_PAIRS * drift
 
         # Weights of at least zero keep each document's classes in their order.
-        bounds = [(0.01, None), (0, None), (0, None), (None, None)]
-        fitted = type(self)(tuple(minimize(loss, prior, jac=True, bounds=bounds).x.tolist()))
+        bounds = [(0.01, None), *[(0, None)] * (len(prior) - 2), (None, None)]
+        fitted = replace(self, weights=tuple(minimize(loss, prior, jac=True, bounds=bounds).x.tolist()))
         best, share = (
             _best_threshold(fitted._predict(cues), is_right, labels),
             labels / (labels + THRESHOLD_LABELS),
         )
-        return type(self)(fitted.weights, share * best + (1 - share) * self.threshold)
+        return replace(fitted, threshold=share * best + (1 - share) * self.threshold)
 
     def _predict(self, cues: Floats) -> Floats:
         return _sigmoid(cues @ np.array(self.weights[:-1]) + self.weights[-1])
@@ -75,7 +74,7 @@ def _best_threshold(probabilities: Floats, is_right: Mask, labels: int) -> float
     """The one with the highest micro-F1."""
     order = np.argsort(-probabilities, kind="stable")
     f1 = 2 * np.cumsum(is_right[order]) / (np.arange(1, len(order) + 1) + labels)
-    return float(probabilities[order[f1.argmax()]]) if f1.any() else THRESHOLD
+    return float(probabilities[order[f1.argmax()]]) if f1.any() else 1.0
 
 
 def _sigmoid(logits: Floats) -> Floats:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from classifier.taxonomy.classes import Taxonomy
 from kbindex.arrays import Floats, matrix
 from kbindex.errors import UserError
 from kbindex.home import home
@@ -19,6 +20,8 @@ from kbindex.progress import track
 
 OPENING = 2000
 """Characters given to the encoder, which reads only its first few hundred tokens anyway."""
+EXPANSION_TERMS = 6
+"""More would drown the name."""
 TEXTS_AT_ONCE = 256
 """Vectors are stored after this many, so an interrupted run loses little."""
 
@@ -35,13 +38,20 @@ class Encoder:
         vectors[np.diff(batch.terms.bounds) == 0] = 0
         return vectors
 
-    def encode_classes(self, texts: pl.DataFrame, classes: int) -> Floats:
-        """Classes × dimensions, of unit length: the mean over each one's names, other labels and descriptions."""
-        own = texts.filter(pl.col("kind") != "relative")
+    def encode_classes(self, taxonomy: Taxonomy, texts: pl.DataFrame, terms: list[tuple[str, ...]]) -> Floats:
+        """Classes × dimensions, of unit length: the mean over each kind of text that describes a class.
+
+        A bare name is ambiguous to an encoder too, so one kind is the name followed by its best `terms`.
+        """
+        expanded = [
+            (column, "expansion", f"{class_.name()}: {', '.join(best[:EXPANSION_TERMS])}")
+            for column, (class_, best) in enumerate(zip(taxonomy.classes, terms, strict=True))
+        ]
+        own = texts.filter(pl.col("kind") != "relative").drop("language")
+        own = pl.concat([own, pl.DataFrame(expanded, own.schema, orient="row")])
         shares = own.select(1 / pl.len().over("class", "kind")).to_series()
-        means = matrix(own["class"], np.arange(len(own)), (classes, len(own)), shares) @ self.encode(
-            own["text"].to_list()
-        )
+        weights = matrix(own["class"], np.arange(len(own)), (len(taxonomy), len(own)), shares)
+        means = weights @ self.encode(own["text"].to_list())
         return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
 
     def encode(self, texts: list[str]) -> Floats:
@@ -78,10 +88,12 @@ class Encoder:
 def _model(name: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar
     except ImportError:
         raise UserError(
             "--encoder needs the 'encoder' extra; install it with pip install '.[encoder]'"
         ) from None
+    disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
     try:
         return SentenceTransformer(name)
     except (OSError, ValueError) as error:

@@ -29,8 +29,8 @@ def explain(
         bag.batch, model.lexicon, rows, columns, gains, lambda *pairs: model.ranker.origins(bag, *pairs)
     )
     evidence = list(map(list, words))
-    if model.encoder and isinstance(reading.names, np.ndarray):
-        for pair, lead in enumerate(reading.names[rows, 2, columns].tolist()):
+    if model.encoder:
+        for pair, lead in enumerate(model.ranker.encoder_gains(reading, rows, columns).tolist()):
             evidence[pair] += [Evidence("encoder", model.encoder.name, round(lead, 4))] * (lead > 0)
     near = _neighbours(model, reading, rows, columns).tocoo()
     order = np.lexsort((near.col, -near.data, near.row))

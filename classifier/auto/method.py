@@ -1,7 +1,7 @@
 """The method's settings, and the order of its steps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -14,20 +14,23 @@ from classifier.auto.encoder import Encoder
 from classifier.auto.matching import Matchers
 from classifier.auto.model import Anchored, AutoModel
 from classifier.auto.narrow import Narrow
-from classifier.auto.ranking import Ranker, Reading, stack
+from classifier.auto.ranking import Ranker, Reading, class_terms, stack
 from classifier.auto.sample import Sample, sample_of
 from classifier.auto.seeds import choose_senses, with_relatives
 from classifier.auto.spreading import Spread, sense_fitness
 from classifier.auto.teaching import ROUNDS
 from classifier.labels import Labels
+from classifier.meaning import best_terms
 from classifier.method import Fit
 from classifier.names import class_texts
 from classifier.taxonomy.classes import Taxonomy
 from kbindex.arrays import matrix, scale_rows, selector, with_data
+from kbindex.domains import subject_domains
 from kbindex.index.interface import Index
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel
 from kbindex.progress import track
+from kbindex.senses import PIVOT
 from kbindex.text.language import UNDETERMINED
 
 BROAD_CLASSES = 200
@@ -101,8 +104,14 @@ def name_ranker(
     texts = with_relatives(taxonomy, class_texts((*taxonomy.classes, *taxonomy.groups), lexicon))
     seeds = choose_senses(taxonomy, texts, lexicon, sense_fitness(sample.bags, lexicon))
     spread = Spread.of(seeds, len(taxonomy), lexicon)
-    encoded = encoder.encode_classes(texts, len(taxonomy)) if encoder else None
-    return Broad(taxonomy, spread, encoded, depth, ROUNDS), seeds.table(lexicon)
+    ranker = Broad(taxonomy, spread, subject_domains(lexicon), None, depth, ROUNDS)
+    if encoder:
+        language = max(
+            sample.frequencies, key=lambda each: int(sample.frequencies[each].documents), default=PIVOT
+        )
+        terms = best_terms(*class_terms(ranker, lexicon, sample.frequencies, language))
+        ranker = replace(ranker, encoded_names=encoder.encode_classes(taxonomy, texts, terms))
+    return ranker, seeds.table(lexicon)
 
 
 def read_anchors(sample: Sample, ranker: Ranker) -> Reading:

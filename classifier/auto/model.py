@@ -12,17 +12,16 @@ from classifier.auto.calibration import Calibration
 from classifier.auto.encoder import Encoder
 from classifier.auto.explanation import explain
 from classifier.auto.neighbourhood import Anchors
-from classifier.auto.ranking import Ranker, Reading
+from classifier.auto.ranking import Ranker, Reading, class_terms
 from classifier.auto.space import Space, join_vectors
 from classifier.auto.weighting import Bag, Frequencies, bag_of, weighted_counts
 from classifier.meaning import Meaning, meanings
 from classifier.predictions import Evidence
 from classifier.taxonomy.classes import Taxonomy
-from kbindex.arrays import Floats, Ints, locate, scale_columns
+from kbindex.arrays import Floats, Ints, locate
 from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
 from kbindex.kb.lexicon import Lexicon
-from kbindex.vocabulary import Vocabulary
 
 NO_SCORE = "none of its words is related to a class, or shared with other documents"
 
@@ -61,7 +60,8 @@ class AutoModel:
 
     def meanings(self, languages: list[str]) -> list[Meaning]:
         senses = self.senses.with_columns(synset=self.lexicon.synsets.find(self.senses["synset"]))
-        return meanings(self.taxonomy, self.lexicon, senses, {each: self._terms(each) for each in languages})
+        terms = {each: class_terms(self.ranker, self.lexicon, self.frequencies, each) for each in languages}
+        return meanings(self.taxonomy, self.lexicon, senses, terms)
 
     def bag(self, batch: Batch) -> Bag:
         return bag_of(batch, weighted_counts(batch), self.lexicon, self.frequencies)
@@ -76,13 +76,6 @@ class AutoModel:
             names = self.ranker.read_names(bag, encoded)
             self._read[batch] = bag, Reading(names, vectors, scales, self.space.spellings(bag), links)
         return self._read[batch]
-
-    def _terms(self, language: str) -> tuple[Vocabulary, sparse.csr_array]:
-        """Where there is a corpus, the terms that matter most in it."""
-        if not (seen := self.frequencies.get(language)):
-            terms = self.lexicon.lemmas(language)
-            return terms, self.ranker.expansion(language, terms)
-        return seen.terms, scale_columns(self.ranker.expansion(language, seen.terms), np.log1p(seen.counts))
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,7 @@ NEIGHBOUR_WEIGHT = 2.0
 """The mean of the neighbours' matches, against a document's own."""
 TRUST = 0.2
 """The probability that a unit of name score is worth, until labels say otherwise."""
-CALIBRATION = Calibration((1.0, 0.0, 1.0, 0.0), 0.2)
+CALIBRATION = Calibration((1.33, 0.0, 1.06, -0.86), 0.16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +115,10 @@ class Narrow:
             scale_rows(part, inverse(row_norms(part, 1)) * whole[rows, columns]) for part, whole in parts
         )
         return gains * (self.correction.trust / TRUST if self.correction else 1)
+
+    def encoder_gains(self, documents: Reading, rows: Ints, columns: Ints) -> Floats:
+        """An encoder cannot tell thousands of names apart, so it only helps to find neighbours."""
+        return np.zeros(len(rows))
 
     def learnt_weights(self, classes: Ints) -> tuple[Floats, Floats] | None:
         if not self.correction:

@@ -1,6 +1,6 @@
 """What the two ways of ranking classes have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
@@ -9,8 +9,9 @@ from scipy import sparse
 
 from classifier.auto.calibration import Calibration, Candidates
 from classifier.auto.correction import Examples
-from classifier.auto.weighting import Bag
-from kbindex.arrays import Floats, Ints
+from classifier.auto.weighting import Bag, Frequencies
+from kbindex.arrays import Floats, Ints, scale_columns
+from kbindex.kb.lexicon import Lexicon
 from kbindex.vocabulary import Vocabulary
 
 
@@ -48,6 +49,9 @@ class Ranker(Protocol):
     def name_gains(self, bag: Bag, rows: Ints, columns: Ints) -> sparse.csr_array:
         """For pairs of a document and a class, what each term adds by way of the class's names."""
 
+    def encoder_gains(self, documents: Reading, rows: Ints, columns: Ints) -> Floats:
+        """For the same pairs, what the encoder adds."""
+
     def learnt_weights(self, classes: Ints) -> tuple[Floats, Floats] | None:
         """Dimensions × these classes, and spellings × these classes."""
 
@@ -56,6 +60,15 @@ class Ranker(Protocol):
 
     def expansion(self, language: str, terms: Vocabulary) -> sparse.csr_array:
         """Classes × `terms`, by the names alone."""
+
+
+def class_terms(
+    ranker: Ranker, lexicon: Lexicon, frequencies: Mapping[str, Frequencies], language: str
+) -> tuple[Vocabulary, sparse.csr_array]:
+    """Terms, and classes × their weights. Where there is a corpus, those that matter most in it weigh most."""
+    if not (seen := frequencies.get(language)):
+        return lexicon.lemmas(language), ranker.expansion(language, lexicon.lemmas(language))
+    return seen.terms, scale_columns(ranker.expansion(language, seen.terms), np.log1p(seen.counts))
 
 
 def stack(parts: Sequence[Floats | sparse.csr_array]) -> Floats | sparse.csr_array:

@@ -23,7 +23,7 @@ class Class:
     senses: tuple[str, ...] = ()
     """Synset ids that the user pins as the meaning of the name."""
     excluded_terms: tuple[str, ...] = ()
-    """Words that must not count for this class."""
+    """Words that count against this class."""
 
     def name(self, language: str | None = None) -> str:
         """The name in `language`, else in English, else the first."""
