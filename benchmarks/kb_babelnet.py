@@ -1,4 +1,4 @@
-"""Import a large invented dump in the shape of BabelNet's replies, then classify the example.
+"""Import a large invented dump in the shape of BabelNet's replies, then time the default method on the example.
 
 python benchmarks/kb_babelnet.py SCRATCH [SYNSETS]
 
@@ -80,6 +80,7 @@ def main(scratch: Path, synsets: int) -> None:
         home, dump = Path(name, "home"), Path(name, "babelnet.jsonl.gz")
         classify = "classify", EXAMPLES / "documents.jsonl", "--classes", EXAMPLES / "classes.csv"
         kbclassify(home, *classify)
+        print("classification with the starter:", kbclassify(home, *classify))
         write_dump(dump, synsets)
         print(f"import of {synsets:,} synsets:", kbclassify(home, "kb", "import", dump))
         print("lookup:", kbclassify(home, "kb", "lookup", "dog"))

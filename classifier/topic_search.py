@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from classifier.auto.concepts import concept_graph
 from classifier.evidence import word_evidence
 from classifier.highlighting import Passage, best_passage, highlight
 from classifier.jointmc.expansion import class_terms
@@ -15,6 +14,7 @@ from classifier.names import class_texts, pinned_senses
 from classifier.predictions import Evidence
 from classifier.taxonomy.classes import Class, Taxonomy
 from kbindex.arrays import Floats, Ints, matrix
+from kbindex.concepts import concept_graph
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
 from kbindex.index.batch import Batch

@@ -3,8 +3,8 @@
 import hashlib
 from functools import lru_cache
 
-from classifier.auto.concepts import concept_graph
 from kbindex.arrays import Floats, Ints, selector
+from kbindex.concepts import FLATTENING, concept_graph
 from kbindex.kb.lexicon import Lexicon
 from kbindex.storage import Arrays, cached_arrays
 from kbindex.text.analysis import VERSION
@@ -27,14 +27,14 @@ def subject_domains(lexicon: Lexicon) -> tuple[str, ...]:
 
 
 def domain_affinities(lexicon: Lexicon, domains: tuple[str, ...]) -> tuple[Ints, Floats]:
-    """`ConceptGraph.affinities` of these synsets, cached."""
+    """`ConceptGraph.affinities` of these synsets, to the power of `FLATTENING`, cached."""
 
     def build() -> Arrays:
         walked, ratios = concept_graph(lexicon).affinities(
             selector(lexicon.synsets.find(domains), len(lexicon.synsets))
         )
-        return {"walked": walked, "ratios": ratios}
+        return {"walked": walked, "ratios": ratios**FLATTENING}
 
-    key = hashlib.sha256(repr(domains).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((domains, FLATTENING)).encode()).hexdigest()[:16]
     arrays = cached_arrays(lexicon.cache / f"domain-affinities-{VERSION}-{key}", build)
     return arrays["walked"], arrays["ratios"]

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from kbindex.arrays import Ints, Mask, locate, scale_columns, take_rows, unit_rows
+from kbindex.arrays import Floats, Ints, Mask, locate, scale_columns, take_rows, unit_rows
 from kbindex.kb.lexicon import Lexicon
 from kbindex.storage import Arrays, cached_arrays
 
@@ -26,6 +26,19 @@ def sense_priors(lexicon: Lexicon, language: str, terms: pl.Series) -> sparse.cs
         priors = priors + take_rows(_priors(lexicon, PIVOT), borrowed)
     priors.sort_indices()
     return priors
+
+
+@lru_cache(maxsize=4)
+def commonness(lexicon: Lexicon) -> Floats:
+    """Each synset's share of the words in sense-tagged English text."""
+
+    def build() -> Arrays:
+        senses = lexicon.senses(PIVOT)
+        counts = np.bincount(senses.indices, np.ceil(senses.data) - 1, senses.shape[1])
+        return {"shares": (counts / max(counts.sum(), 1)).astype(np.float32)}
+
+    shares: Floats = cached_arrays(lexicon.cache / "commonness-1", build)["shares"]
+    return shares
 
 
 def is_noun(lexicon: Lexicon) -> Mask:

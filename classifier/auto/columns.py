@@ -22,7 +22,9 @@ class SynsetColumns:
     @classmethod
     def of(cls, lexicon: Lexicon, synsets: Ints) -> Self:
         """`synsets` is sorted."""
-        return cls(lexicon, Vocabulary(lexicon.synsets.strings.gather(synsets)))
+        columns = cls(lexicon, Vocabulary(lexicon.synsets.strings.gather(synsets)))
+        vars(columns)["numbers"] = synsets.astype(np.int32)  # saves looking every id up again
+        return columns
 
     def __len__(self) -> int:
         return len(self.ids)

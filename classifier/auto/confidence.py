@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from classifier.auto.columns import SynsetColumns
-from classifier.auto.spreading import FLATTENING, Spread
+from classifier.auto.spreading import Spread
 from kbindex.arrays import Floats, Ints, Mask, matrix
 from kbindex.domains import domain_affinities
 from kbindex.kb.lexicon import Lexicon
@@ -31,7 +31,7 @@ SURE = 2.0
 def rival_topics(lexicon: Lexicon, domains: tuple[str, ...]) -> Spread:
     walked, ratios = domain_affinities(lexicon, domains)
     no_spellings = Vocabulary.of([]), matrix([], [], (0, ratios.shape[1]))
-    return Spread(SynsetColumns.of(lexicon, walked), ratios**FLATTENING, *no_spellings)
+    return Spread(SynsetColumns.of(lexicon, walked), ratios, *no_spellings)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,18 +8,19 @@ import polars as pl
 from scipy import sparse
 
 from classifier.auto.columns import SynsetColumns
-from classifier.auto.concepts import concept_graph
 from classifier.auto.seeds import Seeds
 from classifier.auto.weighting import Bag
 from kbindex.arrays import Floats, Ints, best_columns, matrix, row_numbers, unit_rows, with_data
+from kbindex.concepts import FLATTENING, concept_graph
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import product
 from kbindex.vocabulary import Vocabulary
 
-FLATTENING = 0.4
-"""The power to which affinities are raised. Lower lets many distant words outvote a few close ones."""
 AS_SPELT = 30.0
 """The weight of a word of the name that the knowledge base lacks: about that of a known one."""
+UNRELATED = 0.35
+"""The usual affinity of a class to a synset that has nothing to do with it. An unknown word is given this to
+all, or its class would lose by every word in a document."""
 CORPUS_PRIOR = 30
 """A corpus of this many documents has half the say in choosing senses that a large one has."""
 
@@ -52,20 +53,24 @@ class Spread:
         spellings = Vocabulary.of(unknown["term"])
         shape = len(spellings), classes
         shares = matrix(spellings.find(unknown["term"]), unknown["class"], shape, unknown["weight"])
+        ratios = ratios + UNRELATED * shares.sum(axis=0)
         as_spelt = with_data(shares, AS_SPELT * shares.data**FLATTENING)
         return cls(SynsetColumns.of(lexicon, walked), ratios**FLATTENING, spellings, as_spelt)
 
     def term_weights(self, terms: pl.Series, senses: sparse.csr_array) -> Floats:
         """Terms × classes."""
-        weights = product(self.synsets.select(senses), self.weights)
+        weights = product(self._columns(senses), self.weights)
         found = self.spellings.find(terms)
         weights[found >= 0] += self.spelling_weights[found[found >= 0]].toarray()
         return weights
 
     def origins(self, senses: sparse.csr_array, columns: Ints) -> Ints:
         """For pairs of a term's senses and a class, the sense that gives most; -1 if none is related."""
-        own = self.synsets.select(senses)
+        own = self._columns(senses)
         weights = self.weights[own.indices, columns[row_numbers(own)]]
         best = best_columns(with_data(own, own.data * weights * (weights > 1)))
         numbers: Ints = np.append(self.synsets.numbers, -1)[best]
         return numbers
+
+    def _columns(self, senses: sparse.csr_array) -> sparse.csr_array:
+        return self.synsets.select(concept_graph(self.synsets.lexicon).bridged(senses))

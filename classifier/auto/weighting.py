@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from classifier.auto.concepts import concept_graph
 from kbindex.arrays import Floats, Ints, scale_columns, unit_rows, with_data
+from kbindex.concepts import concept_graph
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
-from kbindex.senses import PIVOT, sense_priors
+from kbindex.senses import commonness, sense_priors
 from kbindex.text.tokens import Tokens
 from kbindex.vocabulary import Vocabulary
 
@@ -115,15 +115,6 @@ def bag_of(
     senses = sense_priors(lexicon, batch.language, terms)
     seen = frequencies.get(batch.language)
     holding, documents = (seen.find(terms), seen.documents) if seen else (0, 0)
-    expected = PRIOR_DOCUMENTS * -np.expm1(-PRIOR_LENGTH * (senses @ _commonness(lexicon)))
+    expected = PRIOR_DOCUMENTS * -np.expm1(-PRIOR_LENGTH * (senses @ commonness(lexicon)))
     idf = np.log((documents + PRIOR_DOCUMENTS + 1) / (holding + expected + 0.5))
     return Bag(batch, lexicon, counts, senses, idf.astype(np.float32))
-
-
-@lru_cache(maxsize=4)
-def _commonness(lexicon: Lexicon) -> Floats:
-    """Each synset's share of the words in sense-tagged English text."""
-    senses = lexicon.senses(PIVOT)
-    counts = np.bincount(senses.indices, np.ceil(senses.data) - 1, len(lexicon.synsets))
-    shares: Floats = (counts / max(counts.sum(), 1)).astype(np.float32)
-    return shares

@@ -89,13 +89,19 @@ class Lexicon:
         """Columns `synset` (sorted) and `gloss`: one definition, a full one if any source has it."""
         return cast(pl.DataFrame, self._of_language(language, "glosses"))
 
+    def unload(self) -> None:
+        """Free the memory of the arrays read so far. They are read again when needed."""
+        self._arrays = {}
+        vars(self).pop("relations", None)
+
     def _of_language(self, language: str, name: str) -> Any:
         return self._array(f"language-{language}" if language in self.languages else "no-language", name)
 
     def _array(self, part: str, name: str) -> Any:
-        if (part, name) not in self._arrays:  # two threads may both load it; setdefault gives them the same
-            self._arrays.setdefault((part, name), load_array(next((self.cache / part).glob(f"{name}.*"))))
-        return self._arrays[part, name]
+        arrays = self._arrays
+        if (part, name) not in arrays:  # two threads may both load it; setdefault gives them the same
+            arrays.setdefault((part, name), load_array(next((self.cache / part).glob(f"{name}.*"))))
+        return arrays[part, name]
 
 
 def load_lexicon(folder: Path | None = None) -> Lexicon:

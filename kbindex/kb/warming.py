@@ -2,9 +2,12 @@
 
 import polars as pl
 
+from kbindex.concepts import concept_graph
+from kbindex.domains import domain_affinities, subject_domains
+from kbindex.graph import relation_links
 from kbindex.kb.lexicon import Lexicon
 from kbindex.progress import track
-from kbindex.senses import sense_priors
+from kbindex.senses import commonness, sense_priors
 from kbindex.text.analysis import Analyser
 
 LANGUAGES = ("en", "de", "fr", "it", "es")
@@ -12,8 +15,17 @@ LANGUAGES = ("en", "de", "fr", "it", "es")
 
 
 def warm(lexicon: Lexicon) -> None:
-    """Use each of `LANGUAGES` once, which leaves its tables for terms and senses in the cache."""
+    """Use each of `LANGUAGES` and the concept graph once, which leaves their tables in the cache."""
     for language in track(LANGUAGES, "Preparing the knowledge base", "languages"):
         if language in lexicon.languages:
             Analyser(lexicon, language).analyse_texts(["word"])
             sense_priors(lexicon, language, pl.Series(["word"]))
+            lexicon.unload()
+    steps = commonness, relation_links, concept_graph, _domains
+    for prepare in track(steps, "Preparing the concept graph", "steps"):
+        prepare(lexicon)
+        lexicon.unload()
+
+
+def _domains(lexicon: Lexicon) -> None:
+    domain_affinities(lexicon, subject_domains(lexicon))

@@ -13,7 +13,7 @@ from kbindex.text.tokens import fold
 from kbindex.vocabulary import Vocabulary
 
 VERSION = 2
-"""Part of the key of the cached dictionaries. Raise it after a change to `fold` or to how they are unpacked."""
+"""Part of the key of the cached dictionaries. Raise it after a change to `fold` or `_unpack`."""
 
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from kbindex import UserError, list_sources, remove_sources
+from kbindex.concepts import concept_graph
 from kbindex.kb import importing
 from kbindex.senses import sense_priors
 from kbindex.text.analysis import analyser
@@ -83,6 +84,7 @@ def test_a_large_store_is_indexed_by_the_import(kb, monkeypatch):
     prepared = set(kb.folder.glob("caches/*/**/*"))
     terms = analyser(kb.lexicon, "de").analyse_texts(["Hunde"])
     assert sense_priors(kb.lexicon, "de", terms.vocabulary.strings).nnz == 1
+    assert len(concept_graph(kb.lexicon).core) == 2
     assert set(kb.folder.glob("caches/*/**/*")) == prepared
 
 
