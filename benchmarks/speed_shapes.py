@@ -40,7 +40,7 @@ def files(bench: Bench) -> Shape:
 
 def languages(bench: Bench) -> Shape:
     name = "sib200-parallel"
-    return "14 languages, nine not in the starter, first use", bench.classes(name), bench.documents(name)
+    return "14 languages, nine not in the starter", bench.classes(name), bench.documents(name)
 
 
 def classes(bench: Bench) -> Shape:
@@ -73,4 +73,7 @@ SHAPES: dict[str, Callable[[Bench], Shape]] = {
 def shapes(bench: Bench) -> None:
     table("`classify` on other shapes")
     for name in bench.options.shapes:
-        bench.classify(*SHAPES[name](bench))
+        title, *inputs = SHAPES[name](bench)
+        if SHAPES[name] is languages:  # each new language's table of word forms is built once
+            bench.classify(f"{title}: first use", *inputs)
+        bench.classify(title, *inputs)
