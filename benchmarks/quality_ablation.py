@@ -11,9 +11,10 @@ from markdown_table import heading, row
 from quality_corpus import Corpora, Corpus
 
 from classifier import Auto, Labels
-from classifier.auto import broad, concepts, method, narrow, space, spreading, teaching, weighting
+from classifier.auto import broad, method, narrow, space, spreading, teaching, weighting
 from classifier.auto.neighbourhood import smooth
 from classifier.auto.sample import Sample, sample_of
+from kbindex import concepts
 from kbindex.arrays import row_numbers, unit_rows, with_data
 
 
