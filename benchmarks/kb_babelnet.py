@@ -1,4 +1,4 @@
-"""Import a large invented dump in the shape of BabelNet's replies, then time the default method on the example.
+"""Import a large invented dump shaped like BabelNet's replies, then time the default method on the example.
 
 python benchmarks/kb_babelnet.py SCRATCH [SYNSETS]
 

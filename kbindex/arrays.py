@@ -88,6 +88,11 @@ def top_product(
         parts = left.data, columns.astype(np.int32), left.indptr
         left, right = sparse.csr_array(parts, (left.shape[0], len(used))), right[used]
         return top_product(left, right, count, threads)
+    if 8 * right.nnz < right.shape[1]:  # and likewise only the columns
+        used, columns = np.unique(right.indices, return_inverse=True)
+        parts = right.data, columns.astype(np.int32), right.indptr
+        top = top_product(left, sparse.csr_array(parts, (right.shape[0], len(used))), count, threads)
+        return sparse.csr_array((top.data, used[top.indices], top.indptr), (left.shape[0], right.shape[1]))
     factors = [sparse.csr_matrix(factor, dtype=np.float32) for factor in (left, right)]
     for factor in factors:  # the library wants one index type for both
         factor.indices, factor.indptr = sparse.safely_cast_index_arrays(factor)

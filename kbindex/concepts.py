@@ -14,6 +14,8 @@ from kbindex.arrays import (
     bounds_of,
     inverse,
     locate,
+    matrix,
+    row_numbers,
     scale_columns,
     scale_rows,
     selector,
@@ -89,7 +91,11 @@ class ConceptGraph:
 
     def bridged(self, senses: sparse.csr_array) -> sparse.csr_array:
         """Rows × synsets, where each sense outside the core also counts for its bridges into it."""
-        return senses + senses @ self.bridges if self.bridges.nnz else senses
+        if not self.bridges.nnz:
+            return senses
+        onward = self.bridges[senses.indices].tocoo()  # a product would cost time for every synset
+        shares = onward.data * senses.data[onward.row]
+        return senses + matrix(row_numbers(senses)[onward.row], onward.col, senses.shape, shares)
 
     def profiles(self, seeds: sparse.csr_array) -> sparse.csr_array:
         """Rows × synsets, of unit length: the close surroundings of each row of `seeds`."""

@@ -1,7 +1,9 @@
 """From tokens to terms: lemmas, the parts of compounds, and the knowledge base's multiwords."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import count
 
 import numpy as np
 import polars as pl
@@ -9,7 +11,7 @@ import polars as pl
 from kbindex.arrays import Floats, Ints, Mask, best_columns, bounds_of, ranges, selector
 from kbindex.kb.lexicon import Lexicon
 from kbindex.storage import Arrays, cached_arrays
-from kbindex.text.compounds import LINKS, split_compound
+from kbindex.text.compounds import LINKS, possible_parts, split_compound
 from kbindex.text.lemmas import inflections, stem
 from kbindex.text.phrases import Phrases
 from kbindex.text.stopwords import stopwords
@@ -22,6 +24,10 @@ VERSION = 2
 
 SHORTEST_STEM = 5
 """An unknown word takes the known lemma with the same stem. Shorter stems join unrelated words."""
+
+FEW_WORDS = 200
+FEW_CALLS = 8
+"""For so few unknown words, so few times, searching the compounds' parts is cheaper than hashing them all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +81,7 @@ class Analyser:
         if self.language not in LINKS:
             return lemmas.reshape((len(lemmas), 1)).arr.to_list()
         unknown = (self.lexicon.lemmas(self.language).find(lemmas) < 0).tolist()
-        known = self._known_forms
+        known = self._forms_for(lemmas.filter(unknown))
         terms = [
             " ".join([lemma, *split_compound(lemma, known, self.language)]) if is_unknown else lemma
             for lemma, is_unknown in zip(lemmas.to_list(), unknown, strict=True)
@@ -100,10 +106,20 @@ class Analyser:
         )
         return relatives.fill_null(lemmas)
 
+    def _forms_for(self, words: pl.Series) -> dict[str, str]:
+        """The lemma of each form that may be a part of these words."""
+        if len(words) > FEW_WORDS or next(self._small_calls) > FEW_CALLS:
+            return self._known_forms
+        wanted = [part for word in words for part in possible_parts(word)]
+        return _lemmas_by_form(self._tables["parts"].filter(pl.col("form").is_in(wanted)))
+
+    @cached_property
+    def _small_calls(self) -> Iterator[int]:
+        return count(1)
+
     @cached_property
     def _known_forms(self) -> dict[str, str]:
-        forms = self._tables["parts"]
-        return dict(zip(forms["form"].to_list(), forms["lemma"].to_list(), strict=True))
+        return _lemmas_by_form(self._tables["parts"])
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -158,6 +174,10 @@ class Analyser:
         phrases = Phrases.of(stem(split.explode().drop_nulls(), self.language), lengths)
         endings = selector(best_columns(phrases.endings), len(table))
         return {"multiwords": table, "words": phrases.words, "edges": phrases.edges, "endings": endings}
+
+
+def _lemmas_by_form(forms: pl.DataFrame) -> dict[str, str]:
+    return dict(zip(forms["form"].to_list(), forms["lemma"].to_list(), strict=True))
 
 
 @lru_cache(maxsize=64)

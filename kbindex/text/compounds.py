@@ -33,6 +33,13 @@ def split_compound(word: str, known: Mapping[str, str], language: str) -> list[s
     return _cover(word, known, links) or _lone_part(word, known)
 
 
+def possible_parts(word: str) -> set[str]:
+    """Every form that `split_compound` may look up for this word."""
+    word = word[:LONGEST_COMPOUND]
+    pieces = {word[start:end] for end in range(len(word) + 1) for start in range(end)}
+    return pieces | {piece + "e" for piece in pieces}
+
+
 def _cover(word: str, known: Mapping[str, str], links: tuple[str, ...], depth: int = 3) -> list[str]:
     """Known parts that make up the whole word, taking the longest head that allows it."""
     for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kbindex.text.analysis import analyser
+from kbindex.text.analysis import FEW_CALLS, Analyser, analyser
 
 
 @pytest.fixture
@@ -59,3 +59,11 @@ def test_words_inside_a_multiword_are_not_outermost(lexicon):
         "cheap",
         "solar energy",
     ]
+
+
+def test_compounds_split_alike_before_and_after_their_parts_are_hashed(lexicon):
+    fresh = Analyser(lexicon, "de")
+    for _ in range(FEW_CALLS + 2):
+        found = fresh.analyse_texts(["Schulbuchverlag"])
+        terms = found.vocabulary.strings.gather(found.ids).to_list()
+        assert terms == ["schulbuchverlag", "schule", "buch", "verlag"]
