@@ -81,7 +81,7 @@ class Analyser:
         if self.language not in LINKS:
             return lemmas.reshape((len(lemmas), 1)).arr.to_list()
         unknown = (self.lexicon.lemmas(self.language).find(lemmas) < 0).tolist()
-        known = self._forms_for(lemmas.filter(unknown))
+        known = self._forms_for(lemmas.filter(pl.Series(unknown, dtype=pl.Boolean)))
         terms = [
             " ".join([lemma, *split_compound(lemma, known, self.language)]) if is_unknown else lemma
             for lemma, is_unknown in zip(lemmas.to_list(), unknown, strict=True)
