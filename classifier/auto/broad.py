@@ -71,7 +71,7 @@ class Broad:
         by_name, by_rival = (
             product(bag.vectors, each) * inverse(noise)[:, None] for each in (contrasts, rivals)
         )
-        by_encoder = np.zeros_like(by_name)
+        by_encoder: Floats = np.zeros_like(by_name)
         if encoded is not None and self.encoded_names is not None:
             by_encoder = _centred(encoded @ self.encoded_names.T)
         return np.hstack([by_name, by_encoder, by_rival])
@@ -181,7 +181,7 @@ class Broad:
 
 def _spread(scores: Floats, usual: float) -> float:
     variances = np.square(scores).mean(axis=1).sum() + SPREAD_PRIOR * usual**2
-    return float(variances / (len(scores) + SPREAD_PRIOR)) ** 0.5
+    return float(np.sqrt(variances / (len(scores) + SPREAD_PRIOR)))
 
 
 def _weight(correction: Correction) -> float:

@@ -95,7 +95,14 @@ class Correction:
         skill = np.vdot(wrong, foreseen) / (np.linalg.norm(wrong) * np.linalg.norm(foreseen) + 1e-6)
         skill *= len(examples) / (len(examples) + SKILL_PRIOR)
         duals = duals[:, : len(classes)] - np.float32(trust) * duals[:, len(classes) :]
-        return cls(trust, max(0.0, float(skill)), classes, spellings.T.tocsr(), duals, VECTOR_WEIGHT**2 * vectors.T @ duals)
+        return cls(
+            trust,
+            max(0.0, float(skill)),
+            classes,
+            spellings.T.tocsr(),
+            duals,
+            VECTOR_WEIGHT**2 * vectors.T @ duals,
+        )
 
     def apply(self, spellings: sparse.csr_array, vectors: Floats) -> Floats:
         """Documents × `classes`."""

@@ -52,12 +52,17 @@ def _learnt_gains(
             break
         by_vector, by_spelling = learnt
         entries = np.flatnonzero(places[pairs] // CLASSES_AT_ONCE == first // CLASSES_AT_ONCE)
-        cells, documents = (vectors.indices[entries], places[pairs[entries]] - first), rows[pairs[entries]]
-        latent = product(space.features.of_bag(bag), space.basis @ by_vector[: space.basis.shape[1]])
+        cells, documents = (
+            (bag.entries[vectors.indices[entries]], places[pairs[entries]] - first),
+            rows[pairs[entries]],
+        )
+        latent = product(
+            space.features.of_terms(bag.glossary), space.basis @ by_vector[: space.basis.shape[1]]
+        )
         gains[entries] = latent[cells] * reading.scales[documents]
         if len(by_spelling):
-            spellings = space.features.of_spellings(bag)
-            scales = inverse(row_norms(bag.vectors @ spellings))
+            spellings = space.features.of_spellings(bag.glossary)
+            scales = inverse(row_norms(bag.glossary_vectors @ spellings))
             gains[entries] += product(spellings, by_spelling)[cells] * scales[documents]
     return with_data(vectors, vectors.data * gains)
 

@@ -83,7 +83,7 @@ class Matcher:
         return (meanings @ shares).T.tocsr()
 
     def _mentions(self, tokens: Tokens) -> Mentions:
-        """Function words and inflections do not matter: "exchange of information" finds "exchanged information"."""
+        """Function words and endings do not matter: "exchange of data" finds "exchanged data"."""
         stems, positions = _stems(tokens, self.language)
         found = self._phrases.find(stems, tokens.ids[positions])
         starts, ends = positions[found.starts], positions[found.starts + found.lengths - 1] + 1
@@ -145,7 +145,7 @@ class Matchers:
     _made: dict[str, Matcher] = field(default_factory=dict, init=False)
 
     def of(self, language: str) -> Matcher:
-        """Each class's labels in the language; for a class with no name in it, those in English or another."""
+        """Each class's labels in the language; failing a name in it, those in English or another."""
         if language not in self._made:
             own, names = pl.col("language"), self.labels.filter(kind="name")
             ranked = names.sort("class", own != language, own != PIVOT, maintain_order=True)

@@ -45,7 +45,7 @@ FOLDS = 3
 
 @dataclass(frozen=True)
 class Auto:
-    """The default method. It uses whatever there is: names, other labels, descriptions, hierarchy, examples."""
+    """The default method. It uses whatever there is: names, descriptions, hierarchy and labels."""
 
     encoder: str | None = None
     """A sentence-transformers model to fuse in: its Hugging Face name, or a folder."""

@@ -14,7 +14,7 @@ from classifier.auto.explanation import explain
 from classifier.auto.neighbourhood import Anchors
 from classifier.auto.ranking import Ranker, Reading, class_terms
 from classifier.auto.space import Space, join_vectors
-from classifier.auto.weighting import Bag, Frequencies, bag_of, weighted_counts
+from classifier.auto.weighting import Bag, Frequencies, Glossary, bag_of, weighted_counts
 from classifier.meaning import Meaning, meanings
 from classifier.predictions import Evidence
 from classifier.taxonomy.classes import Taxonomy
@@ -64,7 +64,8 @@ class AutoModel:
         return meanings(self.taxonomy, self.lexicon, senses, terms)
 
     def bag(self, batch: Batch) -> Bag:
-        return bag_of(batch, weighted_counts(batch), self.lexicon, self.frequencies)
+        glossary = Glossary(self.lexicon, batch.language, batch.terms.vocabulary)
+        return bag_of(batch, weighted_counts(batch), glossary, self.frequencies)
 
     def read(self, batch: Batch) -> tuple[Bag, Reading]:
         """Remembered while the batch lives, as scoring and evidence both ask."""

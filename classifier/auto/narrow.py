@@ -1,6 +1,8 @@
-"""Ranking the classes of a large thesaurus: match their labels, add the neighbours', and correct by labels."""
+"""Ranking the classes of a large thesaurus: match their names, add the neighbours', correct by labels."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -29,6 +31,7 @@ from kbindex.arrays import (
     top_product,
     unit_rows,
 )
+from kbindex.parallel import in_parallel
 from kbindex.senses import sense_priors
 from kbindex.vocabulary import Vocabulary
 
@@ -37,7 +40,8 @@ KEPT = 64
 WORD_WEIGHT = 0.8
 """Matches word by word, against matches of whole labels."""
 NEIGHBOUR_WEIGHT = 2.0
-"""The mean of the neighbours' matches, against a document's own."""
+"""The mean of the neighbours' matches counts this much against a document's own, times the cosine
+between the two: in a small or mixed corpus, the nearest documents may still be about other things."""
 TRUST = 0.2
 """The probability that a unit of name score is worth, until labels say otherwise."""
 CALIBRATION = Calibration((1.33, 0.0, 1.06, -0.86), 0.16)
@@ -62,8 +66,8 @@ class Narrow:
     @classmethod
     def of(cls, matchers: Matchers, bags: list[Bag], depth: int) -> Self:
         rarity = {}
-        for language in {bag.batch.language for bag in bags}:
-            own = [matchers.of(language).match(bag).phrases for bag in bags if bag.batch.language == language]
+        for language, run in groupby(bags, attrgetter("batch.language")):
+            own = [found.phrases for found in in_parallel(matchers.of(language).match, run)]
             holding = sum(np.bincount(part.indices, minlength=matchers.classes) for part in own)
             rarity[language] = np.log((sum(part.shape[0] for part in own) + 10) / (holding + 0.5)).astype(
                 np.float32
@@ -75,7 +79,7 @@ class Narrow:
         return top_entries(phrases + words, KEPT)
 
     def fit(self, anchors: Reading, examples: Examples) -> tuple[Self, Candidates]:
-        fitted = replace(self, lent=NEIGHBOUR_WEIGHT * anchors.names, correction=None)
+        fitted = replace(self, lent=anchors.names, correction=None)
         if len(examples):
             known = anchors.take(examples.rows)
             correction = Correction.fit(
@@ -92,7 +96,7 @@ class Narrow:
         return Candidates(best.shape, rows, best.indices, cues)
 
     def name_gains(self, bag: Bag, rows: Ints, columns: Ints) -> sparse.csr_array:
-        """A class's score by words is shared among them, and that by labels among the terms that spell them."""
+        """A score by words is shared among them, and one by whole labels among the terms that spell those."""
         found, terms = self.matchers.of(bag.batch.language).match(bag), bag.batch.terms
         by_word = bag.vectors[rows] * found.term_weights.T.tocsr()[columns]
 
@@ -140,7 +144,11 @@ class Narrow:
         return unit_rows(phrases), WORD_WEIGHT * unit_rows(found.words)
 
     def _scores(self, documents: Reading) -> sparse.csr_array:
-        scores = documents.names + top_product(documents.links, self.lent, KEPT)
+        near = top_product(documents.links, self.lent, KEPT)
+        agreement = (unit_rows(documents.names) * unit_rows(near)).sum(axis=1)
+        # A document that names no class has only its neighbours to go by.
+        agreement[np.diff(documents.names.indptr) == 0] = 0.5
+        scores = documents.names + scale_rows(near, NEIGHBOUR_WEIGHT * agreement)
         if not self.correction:
             return scores
         shifts = self.correction.apply(documents.spellings, documents.vectors)

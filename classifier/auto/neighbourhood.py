@@ -11,7 +11,7 @@ from kbindex.arrays import Floats, Ints, matrix, top_entries, unit_rows
 
 NEIGHBOURS = 15
 FOREIGN_NEIGHBOURS = 5
-"""The nearest documents are mostly in one's own language, so these are added to tie the languages together."""
+"""The nearest documents are mostly in one's own language, so these are added to tie languages together."""
 DOCUMENTS_PER_NEIGHBOUR = 20
 """A small corpus gives each document fewer neighbours, or they would be of every class."""
 KEPT_LANGUAGES = 10

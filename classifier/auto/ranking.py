@@ -65,7 +65,7 @@ class Ranker(Protocol):
 def class_terms(
     ranker: Ranker, lexicon: Lexicon, frequencies: Mapping[str, Frequencies], language: str
 ) -> tuple[Vocabulary, sparse.csr_array]:
-    """Terms, and classes × their weights. Where there is a corpus, those that matter most in it weigh most."""
+    """Terms, and classes × their weights. Where there is a corpus, its frequent terms weigh more."""
     if not (seen := frequencies.get(language)):
         return lexicon.lemmas(language), ranker.expansion(language, lexicon.lemmas(language))
     return seen.terms, scale_columns(ranker.expansion(language, seen.terms), np.log1p(seen.counts))

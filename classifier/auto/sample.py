@@ -9,7 +9,7 @@ from scipy import sparse
 from classifier.auto.encoder import Encoder
 from classifier.auto.neighbourhood import Anchors
 from classifier.auto.space import Space, join_vectors
-from classifier.auto.weighting import Bag, Frequencies, bag_of, weighted_counts
+from classifier.auto.weighting import Bag, Frequencies, Glossary, bag_of, weighted_counts
 from classifier.labels import Labels
 from kbindex.arrays import Floats, Ints
 from kbindex.corpus.document import Document
@@ -17,11 +17,10 @@ from kbindex.index.batch import batch_of, tables
 from kbindex.index.interface import Index, shuffled
 from kbindex.parallel import in_parallel
 from kbindex.progress import track
-from kbindex.text.language import UNDETERMINED
 
 ANCHORS = 12_000
-"""A larger corpus is learnt from a seeded sample of this size, so that time grows in step with the corpus
-and memory not at all."""
+"""A corpus of over twice this size is learnt from a seeded sample of it, so that time grows in step with the
+corpus and memory hardly at all. Below that, reading a sample and then everything would save nothing."""
 LABELLED_ANCHORS = 30_000
 """Labelled documents come first in the sample, up to this many; half of `ANCHORS` is kept for the others."""
 
@@ -51,7 +50,7 @@ def sample_of(index: Index, labels: Labels, encoder: Encoder | None) -> Sample:
     read = (batch for language in index.status() for batch in index.batches(language, places))
     # With no documents, one empty batch gives every array its shape.
     batches = list(track(read, "Reading", "batches")) or [
-        batch_of(*tables([Document("", "", "", UNDETERMINED)]), lexicon)
+        batch_of(next(tables([Document("", "", language="und")])), lexicon)
     ]
     counts = list(in_parallel(weighted_counts, batches))
     frequencies = {
@@ -62,11 +61,13 @@ def sample_of(index: Index, labels: Labels, encoder: Encoder | None) -> Sample:
                 if batch.language == language
             ]
         )
-        for language in chosen["language"].unique().sort()
+        for language in dict.fromkeys(batch.language for batch in batches)
     }
-    bags = list(
-        in_parallel(lambda pair: bag_of(*pair, lexicon, frequencies), zip(batches, counts, strict=True))
-    )
+    glossaries = {language: Glossary(lexicon, language, seen.terms) for language, seen in frequencies.items()}
+    bags = [
+        bag_of(batch, own, glossaries[batch.language], frequencies)
+        for batch, own in zip(batches, counts, strict=True)
+    ]
     stored = np.concatenate([batch.places for batch in batches])
     order = np.argsort(stored)[np.searchsorted(np.sort(stored), places)]
 
@@ -84,6 +85,8 @@ def sample_of(index: Index, labels: Labels, encoder: Encoder | None) -> Sample:
 
 def _choose(documents: pl.DataFrame, labels: Labels) -> pl.DataFrame:
     documents = documents[shuffled(documents["id"])]
+    if len(documents) <= 2 * ANCHORS:
+        return documents
     is_labelled = documents["id"].is_in([*labels.complete, *labels.accepted, *labels.rejected]).to_numpy()
     labelled = np.flatnonzero(is_labelled)[:LABELLED_ANCHORS]
     others = np.flatnonzero(~is_labelled)[: max(ANCHORS - len(labelled), ANCHORS // 2)]

@@ -1,16 +1,18 @@
 """What the texts that describe a class may mean."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from classifier.auto.weighting import COGNATE_LETTERS, spellings
 from classifier.names import pinned_senses, terms_of
 from classifier.taxonomy.classes import Taxonomy
-from kbindex.arrays import Floats, matrix, row_numbers, scale_columns, unit_rows, with_data
+from kbindex.arrays import Floats, matrix, row_numbers, scale_columns, selector, unit_rows, with_data
 from kbindex.kb.lexicon import Lexicon
-from kbindex.senses import is_noun, sense_priors
+from kbindex.senses import PIVOT, is_noun, sense_priors
 
 KIND_WEIGHTS = {"name": 1.0, "alternative": 1.0, "description": 0.7, "relative": 0.25}
 """The weight of all a class's texts of one kind together. A relative is a parent or a child."""
@@ -18,6 +20,8 @@ INNER_WORD = 0.3
 """The weight of "computer" within "computer network", when the knowledge base knows the whole."""
 NOT_A_NOUN = 0.3
 """Classes are named by nouns, so other senses weigh this much."""
+COGNATE_LIKENESS = 0.85
+"""The share of letters that a word must have in common with an English one to be taken for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +56,7 @@ def choose_senses(taxonomy: Taxonomy, texts: pl.DataFrame, lexicon: Lexicon, fit
     tables, priors = [], []
     for (language,), some in texts.partition_by("language", as_dict=True).items():
         tables.append(terms_of(some.with_row_index("source"), lexicon, language))
-        priors.append(sense_priors(lexicon, language, tables[-1]["term"]))
+        priors.append(_senses(lexicon, language, tables[-1]["term"]))
     weight = pl.col("weight")
     words = (
         pl.concat(tables)
@@ -82,6 +86,26 @@ def with_relatives(taxonomy: Taxonomy, texts: pl.DataFrame) -> pl.DataFrame:
         kind=pl.lit("relative")
     )
     return pl.concat([texts, relatives.select(texts.columns)]).filter(pl.col("class") < len(taxonomy))
+
+
+def _senses(lexicon: Lexicon, language: str, terms: pl.Series) -> sparse.csr_array:
+    """Most wordnets lack many plain words, so an unknown one takes its English cognate's senses."""
+    senses = sense_priors(lexicon, language, terms)
+    unknown = np.flatnonzero((np.diff(senses.indptr) == 0) & (language != PIVOT))
+    if not len(unknown):
+        return senses
+    cognates = [_cognate(term, lexicon.lemmas(PIVOT).strings) for term in terms.gather(unknown)]
+    return senses + selector(unknown, len(terms)).T @ sense_priors(lexicon, PIVOT, pl.Series(cognates))
+
+
+def _cognate(term: str, english: pl.Series) -> str:
+    """The English lemma that is spelt nearly alike ("Finanz", "Genetik"), or nothing."""
+    if len(term) < COGNATE_LETTERS:
+        return ""
+    anglicised = spellings(pl.Series([term]))[0][0].translate(str.maketrans("kz", "cc"))
+    start = anglicised[: COGNATE_LETTERS - 1]
+    first, last = english.search_sorted(pl.Series([start, start + "~"]))
+    return next(iter(get_close_matches(anglicised, english[first:last].to_list(), 1, COGNATE_LIKENESS)), "")
 
 
 def _pin(

@@ -1,15 +1,18 @@
 """One space for the documents of every language: latent semantic analysis over concepts and spellings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from classifier.auto.columns import SynsetColumns
-from classifier.auto.weighting import Bag, spellings
+from classifier.auto.weighting import Bag, Glossary
 from kbindex.arrays import Floats, Ints, inverse, selector, unit_rows
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel, product
@@ -32,18 +35,32 @@ class Features:
 
     synsets: SynsetColumns
     spellings: Vocabulary
+    _mappings: WeakKeyDictionary[Glossary, tuple[sparse.csr_array, sparse.csr_array]] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
 
     def __len__(self) -> int:
         return len(self.synsets) + len(self.spellings)
 
-    def of_bag(self, bag: Bag) -> sparse.csr_array:
-        """The bag's terms × features."""
-        return sparse.hstack([self.synsets.select(bag.profiles), self.of_spellings(bag)], "csr")
+    def of_terms(self, glossary: Glossary) -> sparse.csr_array:
+        """The glossary's terms × features."""
+        return self._mapped(glossary)[0]
 
-    def of_spellings(self, bag: Bag) -> sparse.csr_array:
-        """The bag's terms × spellings."""
-        whole, cognate = (selector(self.spellings.find(keys), len(self.spellings)) for keys in bag.spellings)
-        return (whole + cognate) * np.float32(SPELLING_WEIGHT / 2**0.5)
+    def of_spellings(self, glossary: Glossary) -> sparse.csr_array:
+        """The glossary's terms × spellings."""
+        return self._mapped(glossary)[1]
+
+    def _mapped(self, glossary: Glossary) -> tuple[sparse.csr_array, sparse.csr_array]:
+        if glossary not in self._mappings:
+            whole, cognate = (
+                selector(self.spellings.find(keys), len(self.spellings)) for keys in glossary.spellings
+            )
+            spelt = (whole + cognate) * np.float32(SPELLING_WEIGHT / 2**0.5)
+            self._mappings[glossary] = (
+                sparse.hstack([self.synsets.select(glossary.profiles), spelt], "csr"),
+                spelt,
+            )
+        return self._mappings[glossary]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +75,12 @@ class Space:
     @classmethod
     def fit(cls, bags: Sequence[Bag], lexicon: Lexicon, order: Ints) -> tuple[Self, Floats]:
         """The space of these documents, and their vectors, in the `order` given."""
-        documents = sparse.block_diag([bag.vectors for bag in bags], "csr")[order]
-        profiles = sparse.vstack(list(in_parallel(lambda bag: bag.profiles, bags)), "csr")
+        runs = {glossary: list(run) for glossary, run in groupby(bags, attrgetter("glossary"))}
+        blocks = [sparse.vstack([bag.glossary_vectors for bag in run]) for run in runs.values()]
+        documents = sparse.block_diag(blocks, "csr")[order]
         frequencies = np.bincount(documents.indices, minlength=documents.shape[1])
-        features = _shared_features(lexicon, frequencies, profiles, pl.concat([bag.terms for bag in bags]))
-        mapping = sparse.vstack(list(in_parallel(features.of_bag, bags)), "csr")
+        features = _shared_features(lexicon, frequencies, list(runs))
+        mapping = sparse.vstack(list(in_parallel(features.of_terms, runs)), "csr")
 
         languages = Vocabulary.of(bag.batch.language for bag in bags)
         own = languages.find(bag.batch.language for bag in bags)
@@ -88,14 +106,14 @@ class Space:
 
     def embed(self, bag: Bag) -> Floats:
         """Documents × dimensions; zeros for a document with no known feature."""
-        raw = product(bag.vectors, product(self.features.of_bag(bag), self.basis))
+        raw = product(bag.glossary_vectors, product(self.features.of_terms(bag.glossary), self.basis))
         centre = self.centres[self.languages.find([bag.batch.language])[0]]
         centred: Floats = (raw - centre) * raw.any(axis=1, keepdims=True)
         return centred
 
     def spellings(self, bag: Bag) -> sparse.csr_array:
         """Documents × spellings, of unit length."""
-        return unit_rows(bag.vectors @ self.features.of_spellings(bag))
+        return unit_rows(bag.glossary_vectors @ self.features.of_spellings(bag.glossary))
 
 
 def join_vectors(latent: Floats, encoded: Floats | None, centre: Floats | None) -> tuple[Floats, Floats]:
@@ -109,12 +127,12 @@ def join_vectors(latent: Floats, encoded: Floats | None, centre: Floats | None) 
     return np.hstack([latent * scales[:, None], centred]), scales
 
 
-def _shared_features(
-    lexicon: Lexicon, frequencies: Ints, profiles: sparse.csr_array, terms: pl.Series
-) -> Features:
+def _shared_features(lexicon: Lexicon, frequencies: Ints, glossaries: list[Glossary]) -> Features:
     """Features that occur only once link no documents."""
+    profiles = sparse.vstack(list(in_parallel(attrgetter("profiles"), glossaries)), "csr")
+    spelt = pl.concat([glossary.spellings[kind] for kind in range(2) for glossary in glossaries])
     uses = np.bincount(profiles.indices, np.repeat(frequencies, np.diff(profiles.indptr)))
-    keys = pl.DataFrame({"key": pl.concat(spellings(terms)), "uses": np.tile(frequencies, 2)})
+    keys = pl.DataFrame({"key": spelt, "uses": np.tile(frequencies, 2)})
     shared = keys.group_by("key").sum().filter(pl.col("uses") > 1)["key"]
     return Features(SynsetColumns.of(lexicon, np.flatnonzero(uses > 1)), Vocabulary.of(shared))
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from kbindex.arrays import Floats, Ints, scale_columns, unit_rows, with_data
+from kbindex.arrays import Floats, Ints, scale_columns, take_rows, unit_rows, with_data
 from kbindex.concepts import concept_graph
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
@@ -49,11 +49,36 @@ def prominence(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class Glossary:
+    """What is known of some terms of one language. Batches that are fitted together share one."""
+
+    lexicon: Lexicon
+    language: str
+    terms: Vocabulary
+
+    @cached_property
+    def senses(self) -> sparse.csr_array:
+        """Terms × synsets."""
+        return sense_priors(self.lexicon, self.language, self.terms.strings)
+
+    @cached_property
+    def profiles(self) -> sparse.csr_array:
+        """Terms × synsets: the close surroundings of each term's senses."""
+        return concept_graph(self.lexicon).profiles(self.senses)
+
+    @cached_property
+    def spellings(self) -> tuple[pl.Series, pl.Series]:
+        return spellings(self.terms.strings)
+
+
+@dataclass(frozen=True, eq=False)
 class Bag:
     """A batch, with what every later step needs to know of its terms."""
 
     batch: Batch
-    lexicon: Lexicon
+    glossary: Glossary
+    entries: Ints
+    """Each term's place in the glossary; -1 for one that none of the documents has."""
     counts: sparse.csr_array
     """Documents × terms: occurrences, weighted by prominence."""
     senses: sparse.csr_array
@@ -70,13 +95,10 @@ class Bag:
         return unit_rows(scale_columns(with_data(self.counts, np.log1p(self.counts.data)), self.idf))
 
     @cached_property
-    def profiles(self) -> sparse.csr_array:
-        """Terms × synsets: the close surroundings of each term's senses."""
-        return concept_graph(self.lexicon).profiles(self.senses)
-
-    @cached_property
-    def spellings(self) -> tuple[pl.Series, pl.Series]:
-        return spellings(self.terms)
+    def glossary_vectors(self) -> sparse.csr_array:
+        """The same over the glossary's terms."""
+        parts = self.vectors.data, self.entries[self.vectors.indices], self.vectors.indptr
+        return sparse.csr_array(parts, (len(self.batch), len(self.glossary.terms)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,12 +131,13 @@ def weighted_counts(batch: Batch) -> sparse.csr_array:
 
 
 def bag_of(
-    batch: Batch, counts: sparse.csr_array, lexicon: Lexicon, frequencies: Mapping[str, Frequencies]
+    batch: Batch, counts: sparse.csr_array, glossary: Glossary, frequencies: Mapping[str, Frequencies]
 ) -> Bag:
     terms = batch.terms.vocabulary.strings
-    senses = sense_priors(lexicon, batch.language, terms)
+    entries = glossary.terms.find(terms)
+    senses = take_rows(glossary.senses, entries)
     seen = frequencies.get(batch.language)
     holding, documents = (seen.find(terms), seen.documents) if seen else (0, 0)
-    expected = PRIOR_DOCUMENTS * -np.expm1(-PRIOR_LENGTH * (senses @ commonness(lexicon)))
+    expected = PRIOR_DOCUMENTS * -np.expm1(-PRIOR_LENGTH * (senses @ commonness(glossary.lexicon)))
     idf = np.log((documents + PRIOR_DOCUMENTS + 1) / (holding + expected + 0.5))
-    return Bag(batch, lexicon, counts, senses, idf.astype(np.float32))
+    return Bag(batch, glossary, entries, counts, senses, idf.astype(np.float32))

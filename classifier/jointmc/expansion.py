@@ -35,7 +35,7 @@ def expand(
     topics: Queries | None,
     glosses: bool,
 ) -> Expansion:
-    """Express classes in the `target` language. `names` has one ``text`` and ``language`` for each ``class``."""
+    """Express classes in the `target` language. `names` has a ``text`` and ``language`` per ``class``."""
     words = class_terms(lexicon, names)
     senses = disambiguate(lexicon, words, pins, target, topics)
     chosen = senses.filter(pl.col("weight") > 0)
@@ -114,9 +114,8 @@ def gloss_terms(lexicon: Lexicon, synsets: Ints, target: str) -> pl.DataFrame:
 def translate(lexicon: Lexicon, table: pl.DataFrame, target: str, synsets: str = "synset") -> pl.DataFrame:
     """A row for each lemma of each row's synset. The lemmas share one ``count``, the least ambiguous most."""
     lemmas = unit_rows(lemmas_of(lexicon, target, table[synsets].to_numpy()), order=1).tocoo()
-    return table[lemmas.row].with_columns(
-        term=lexicon.lemmas(target).strings.gather(lemmas.col), count=lemmas.data
-    )
+    repeated: pl.DataFrame = table[lemmas.row]
+    return repeated.with_columns(term=lexicon.lemmas(target).strings.gather(lemmas.col), count=lemmas.data)
 
 
 def _gloss_words(lexicon: Lexicon, synsets: Ints, language: str) -> pl.DataFrame:

@@ -39,19 +39,22 @@ def inflections(language: str) -> Inflections:
 
 
 def _unpack(language: str) -> Arrays:
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+    from simplemma.strategies.dictionaries import dictionary_factory
 
     code = _SIMPLEMMA_CODES.get(language, language)
-    dictionary = dict(DefaultDictionaryFactory().get_dictionary(code)) if code in SUPPORTED_LANGUAGES else {}
-    forms, lemmas = (pl.Series(list(side), dtype=pl.String) for side in (dictionary, dictionary.values()))
+    # The public view decodes entry by entry, which would double the time of a first run.
+    is_listed = code in dictionary_factory.SUPPORTED_LANGUAGES
+    dictionary = dictionary_factory._load_dictionary_from_disk(code) if is_listed else {}
+    forms, lemmas = (
+        pl.Series(list(side), dtype=pl.Binary).cast(pl.String) for side in (dictionary, dictionary.values())
+    )
     # Where forms differ only in case, the common noun wins: German capitalises it, other languages do not.
     is_lower = forms == forms.str.to_lowercase()
     table = (
         pl.DataFrame({"form": fold(forms), "lemma": fold(lemmas), "loses": is_lower == (language == "de")})
         .filter(~pl.col("form", "lemma").str.contains("^$| ").pipe(pl.any_horizontal))
         .sort("form", "loses", "lemma")
-        .filter(pl.col("form").is_first_distinct() & (pl.col("form") != pl.col("lemma")))
+        .filter(pl.col("form").ne_missing(pl.col("form").shift()) & (pl.col("form") != pl.col("lemma")))
     )
     return {"forms": Vocabulary(table["form"]), "table": table.select("lemma")}
 

@@ -53,25 +53,31 @@ class Phrases:
         """Every occurrence, overlaps included, in the text whose tokens are ``spelling[ids]``."""
         size = len(self.words)
         text = np.append(self.words.find(spelling)[ids], -1)
-        goes_on, ends_phrase = self._signposts
-        starts = np.flatnonzero(text >= 0)
-        nodes = text[starts].astype(np.int64)
+        starts: Ints = np.flatnonzero(text >= 0)
+        nodes: Ints = text[starts].astype(np.int64)
         found = [(starts[:0], starts[:0], starts[:0])]
         length = 1
         while len(starts):
-            ended = ends_phrase[nodes]
+            ended = self._ends_phrase[nodes]
             hits = self.endings[nodes[ended]].tocoo()
             found.append((starts[ended][hits.row], np.full(hits.nnz, length), hits.col))
-            alive = goes_on[text[starts + length]]
-            starts, nodes = starts[alive], nodes[alive]
-            edges = locate(self.edges, nodes * size + text[starts + length])
-            starts, nodes = starts[edges >= 0], size + edges[edges >= 0]
+            following = text[starts + length]
+            keys = nodes * size + following
+            likely = np.flatnonzero(self._may_be_edge[keys % len(self._may_be_edge)] & (following >= 0))
+            edges = locate(self.edges, keys[likely])
+            starts, nodes = starts[likely[edges >= 0]], size + edges[edges >= 0]
             length += 1
-        return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
+        starts, lengths, phrases = map(np.concatenate, zip(*found, strict=True))
+        return Matches(starts, lengths, phrases)
 
     @cached_property
-    def _signposts(self) -> tuple[Mask, Mask]:
-        """Which words can continue a phrase, and which nodes end one."""
-        goes_on = np.zeros(len(self.words) + 1, bool)  # the extra place answers for -1
-        goes_on[self.edges % max(len(self.words), 1)] = True
-        return goes_on, np.diff(self.endings.indptr) > 0
+    def _ends_phrase(self) -> Mask:
+        ends: Mask = np.diff(self.endings.indptr) > 0
+        return ends
+
+    @cached_property
+    def _may_be_edge(self) -> Mask:
+        """A hash filter. It spares most pairs of words the binary search, which is slow in a long text."""
+        marks = np.zeros(16 * len(self.edges) + 1, bool)
+        marks[self.edges % len(marks)] = True
+        return marks

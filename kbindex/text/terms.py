@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -42,7 +43,7 @@ class Terms:
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.bounds))
 
     def counts(self, weights: Floats | Mask | None = None, bounds: Ints | None = None) -> sparse.csr_array:
-        """Documents × terms. Occurrences may have `weights`; token `bounds` give other rows, such as sentences."""
+        """Documents × terms. Occurrences may have `weights`; token `bounds` give other rows (sentences)."""
         rows = self.bounds if bounds is None else np.searchsorted(self.starts, bounds)
         data = np.ones(len(self.ids), np.float32) if weights is None else weights.astype(np.float32)
         size = len(self.vocabulary)
@@ -53,7 +54,7 @@ class Terms:
         return summed
 
     def vectors(self) -> sparse.csr_array:
-        """Log term frequencies of unit length. The idf is the query's, so adding documents changes no vector."""
+        """Log term frequencies of unit length. The idf is the query's, so new documents change no vector."""
         counts = self.counts()
         return unit_rows(with_data(counts, 1 + np.log(counts.data)))
 
@@ -94,6 +95,4 @@ def spans(tokens: Tokens, starts: Ints, lengths: Ints) -> pl.Series:
     """Runs of tokens as text."""
     words = tokens.words.strings.gather(tokens.ids[ranges(starts, lengths)]).to_list()
     bounds = bounds_of(lengths).tolist()
-    return pl.Series(
-        [" ".join(words[a:b]) for a, b in zip(bounds, bounds[1:], strict=False)], dtype=pl.String
-    )
+    return pl.Series([" ".join(words[a:b]) for a, b in pairwise(bounds)], dtype=pl.String)

@@ -77,21 +77,16 @@ def tokenise(texts: pl.Series, titles: pl.Series | None = None) -> Tokens:
 
     # Cutting at spaces is several times cheaper than the regular expression, which then runs on distinct
     # chunks only.
-    categories = pl.Categories.random()
-    coded = parts.explode().cast(pl.Categorical(categories))
-    chunk_ids = coded.to_physical().to_numpy()
-    chunks = _space_out(categories.to_series().head(int(chunk_ids.max(initial=0)) + 1))
-    found = (
-        chunks.str.replace_all("\0", " ")
-        .str.replace_all(_STOP, "\0")
-        .str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
-    )
-    spelt = found.explode().drop_nulls().replace("\0", STOP).str.replace(_PAUSE, PAUSE)
+    chunks, chunk_ids = _distinct(parts.explode())
+    marked = _space_out(chunks).str.replace_all("\0", " ", literal=True).str.replace_all(_STOP, "\0")
+    found = marked.str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+    spelt, spelt_ids = _distinct(found.explode().drop_nulls())
+    spelt = spelt.replace("\0", STOP).str.replace(_PAUSE, PAUSE)
     words = Vocabulary.of(spelt)
 
     sizes = found.list.len().to_numpy().astype(np.int32)
     lengths = sizes[chunk_ids]
-    ids = words.find(spelt)[ranges(bounds_of(sizes)[chunk_ids], lengths)]
+    ids = words.find(spelt)[spelt_ids][ranges(bounds_of(sizes)[chunk_ids], lengths)]
     bounds = bounds_of(lengths)[bounds_of(parts.list.len().to_numpy())]
     return Tokens(words, ids, bounds[::2].copy(), np.diff(bounds)[::2].astype(np.int32))
 
@@ -102,8 +97,21 @@ def fold(phrases: pl.Series) -> pl.Series:
     >>> fold(pl.Series(["E-Mail", "Straße", "pomme_de_terre"])).to_list()
     ['e mail', 'strasse', 'pomme de terre']
     """
-    plain = phrases.str.normalize("NFKC").str.to_lowercase().str.replace_many(["ß", "\u00ad"], ["ss", ""])
-    return plain.str.replace_all(_READING_AIDS, "$1").str.extract_all(WORD).list.join(" ")
+    lower = phrases.str.to_lowercase()
+    places = (~lower.str.contains(r"^[a-z0-9à-öø-ÿ]+$")).arg_true()  # most words need nothing more
+    if places.is_empty():
+        return lower
+    rest = phrases.gather(places).str.normalize("NFKC").str.to_lowercase()
+    plain = rest.str.replace_many(["ß", "\u00ad"], ["ss", ""]).str.replace_all(_READING_AIDS, "$1")
+    return lower.scatter(places, plain.str.extract_all(WORD).list.join(" "))
+
+
+def _distinct(strings: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct strings, and each string's place among them."""
+    places = strings.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+    holders = np.zeros(int(places.max()) + 1 if len(places) else 0, np.int32)
+    holders[places] = np.arange(len(places), dtype=np.int32)
+    return strings.gather(holders), places
 
 
 def _space_out(chunks: pl.Series) -> pl.Series:

@@ -67,3 +67,8 @@ def test_compounds_split_alike_before_and_after_their_parts_are_hashed(lexicon):
         found = fresh.analyse_texts(["Schulbuchverlag"])
         terms = found.vocabulary.strings.gather(found.ids).to_list()
         assert terms == ["schulbuchverlag", "schule", "buch", "verlag"]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_no_texts_have_no_terms(lexicon, language):
+    assert analyser(lexicon, language).analyse_texts([]).counts().shape == (0, 0)
