@@ -1,5 +1,7 @@
 """Deriving a large knowledge base's tables ahead of their first use."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 from kbindex.concepts import concept_graph
@@ -21,7 +23,7 @@ def warm(lexicon: Lexicon) -> None:
             Analyser(lexicon, language).analyse_texts(["word"])
             sense_priors(lexicon, language, pl.Series(["word"]))
             lexicon.unload()
-    steps = commonness, relation_links, concept_graph, _domains
+    steps: list[Callable[[Lexicon], object]] = [commonness, relation_links, concept_graph, _domains]
     for prepare in track(steps, "Preparing the concept graph", "steps"):
         prepare(lexicon)
         lexicon.unload()
