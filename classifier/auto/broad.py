@@ -17,7 +17,7 @@ from classifier.auto.teaching import FIRST_SHARE, STEPS, Lesson
 from classifier.auto.weighting import Bag
 from classifier.names import excluded_terms
 from classifier.taxonomy.classes import Taxonomy
-from kbindex.arrays import Floats, Ints, inverse, row_numbers, with_data
+from kbindex.arrays import Floats, Ints, row_numbers, with_data
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import product
 from kbindex.senses import sense_priors
@@ -27,6 +27,8 @@ AGAINST = -10.0
 """The weight of a term that the user has excluded: enough to outweigh what the corpus may teach about it."""
 TELLING = 2.0
 """A term of lower weight only tips the balance between classes, and is not shown as one of a class's own."""
+LEAST_NOISE = 0.25
+"""Without this floor, a document with no telling word would have its tiny differences blown up."""
 USUAL_SPREAD = 1.6
 SPREAD_PRIOR = 30
 """Name scores are divided by their standard deviation in the corpus, which starts from the usual one with
@@ -41,7 +43,7 @@ TEMPERATURE = 2.0
 """Turns smoothed name scores into the probabilities that labels correct."""
 SHARPNESS = 1.5
 """The same for final scores, in units of their standard deviation."""
-CALIBRATION = Calibration((0.48, 0.0, 0.48, 0.66, -0.35), 0.4)
+CALIBRATION = Calibration((0.6, 0.0, 0.48, 0.66, -0.47), 0.45)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +70,7 @@ class Broad:
     def read_names(self, bag: Bag, encoded: Floats | None) -> Floats:
         contrasts, noise, means = self._contrasts(bag)
         rivals = rival_topics(self._lexicon, self.rivals).term_weights(bag.terms, bag.senses) - means
-        by_name, by_rival = (
-            product(bag.vectors, each) * inverse(noise)[:, None] for each in (contrasts, rivals)
-        )
+        by_name, by_rival = (product(bag.vectors, each) / noise[:, None] for each in (contrasts, rivals))
         by_encoder: Floats = np.zeros_like(by_name)
         if encoded is not None and self.encoded_names is not None:
             by_encoder = _centred(encoded @ self.encoded_names.T)
@@ -105,7 +105,7 @@ class Broad:
         contrasts, noise, _ = self._contrasts(bag)
         vectors = bag.vectors[rows]
         pairs = row_numbers(vectors)
-        factors = self.scale * inverse(noise)[rows]
+        factors = self.scale / noise[rows]
         return with_data(vectors, vectors.data * contrasts[vectors.indices, columns[pairs]] * factors[pairs])
 
     def learnt_weights(self, classes: Ints) -> tuple[Floats, Floats]:
@@ -145,7 +145,7 @@ class Broad:
         contrasts = _centred(weights)
         return (
             contrasts,
-            np.sqrt(bag.vectors.power(2) @ np.square(contrasts).mean(axis=1)),
+            np.sqrt(bag.vectors.power(2) @ np.square(contrasts).mean(axis=1) + LEAST_NOISE**2),
             (weights - contrasts)[:, :1],
         )
 
