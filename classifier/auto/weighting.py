@@ -28,15 +28,19 @@ PRIOR_LENGTH = 200
 COGNATE_LETTERS = 6
 """Words that start with this many like letters share a feature: "Molekül", "molécule", "molecular"."""
 
+_ALIKE = {"ph": "f", "h": "", "k": "c", "z": "c", "y": "i"} | {2 * letter: letter for letter in "cflmnprst"}
+_PLAIN = pl.col("term").str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
+_COGNATE = (
+    pl.when(_PLAIN.str.contains(" ", literal=True))
+    .then(_PLAIN)
+    .otherwise(_PLAIN.str.replace_many(_ALIKE, leftmost=True).str.head(COGNATE_LETTERS) + "-")
+)
+
 
 def spellings(terms: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each term without accents, and a key that it shares with its cognates."""
-    plain = terms.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
-    alike = {"ph": "f", "h": "", "k": "c", "z": "c", "y": "i"} | {
-        2 * letter: letter for letter in "cflmnprst"
-    }
-    start = plain.str.replace_many(alike, leftmost=True).str.head(COGNATE_LETTERS) + "-"
-    return plain, plain.zip_with(plain.str.contains(" ", literal=True), start)
+    plain, cognate = terms.to_frame("term").select(plain=_PLAIN, cognate=_COGNATE)
+    return plain, cognate
 
 
 def prominence(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:

@@ -66,13 +66,16 @@ class Analyser:
 
     def _is_content(self, tokens: Tokens, words: pl.Series) -> Mask:
         """Which tokens count: not punctuation, numbers, single letters or function words."""
-        spelt = tokens.words.strings
-        is_word = words.str.contains(r"\p{L}") & ~words.str.contains(r"^\p{Ll}$")
-        is_function = words.is_in(list(stopwords(self.language))).to_numpy()
-        is_capitals = (spelt.str.contains(r"^\p{Lu}+$")).to_numpy()[tokens.ids]
+        word = pl.col("word")
+        kinds = pl.DataFrame({"spelt": tokens.words.strings, "word": words}).select(
+            is_word=word.str.contains(r"\p{L}") & ~word.str.contains(r"^\p{Ll}$"),
+            is_function=word.is_in(self._function_words),
+            is_capitals=pl.col("spelt").str.contains(r"^\p{Lu}+$"),
+        )
+        is_word, is_function, is_capitals = (kind.to_numpy()[tokens.ids] for kind in kinds)
         # "UN" and "IT" are names, unless they stand in a heading set in capitals.
         is_acronym = is_capitals & ~np.roll(is_capitals, 1) & ~np.roll(is_capitals, -1)
-        content: Mask = is_word.to_numpy()[tokens.ids] & (~is_function[tokens.ids] | is_acronym)
+        content: Mask = is_word & (~is_function | is_acronym)
         return content
 
     def _word_terms(self, words: pl.Series, stems: pl.Series) -> pl.Series:
@@ -96,7 +99,7 @@ class Analyser:
         noun_weights: Floats = np.append(self._tables["noun_weights"], -1)
         # "Graphics" and "building" are nouns in their own right; "games" is not.
         is_itself = (noun_weights[word_rows] > noun_weights[lemma_rows]) | words.is_in(
-            list(stopwords(self.language))
+            self._function_words
         ).to_numpy()
         lemmas = words.zip_with(pl.Series(is_itself), lemmas)
         by_stem = self._tables["stems"].find(stems)
@@ -112,6 +115,10 @@ class Analyser:
             return self._known_forms
         wanted = [part for word in words for part in possible_parts(word)]
         return _lemmas_by_form(self._tables["parts"].filter(pl.col("form").is_in(wanted)))
+
+    @cached_property
+    def _function_words(self) -> pl.Series:
+        return pl.Series([sorted(stopwords(self.language))], dtype=pl.List(pl.String))
 
     @cached_property
     def _small_calls(self) -> Iterator[int]:

@@ -78,8 +78,8 @@ def tokenise(texts: pl.Series, titles: pl.Series | None = None) -> Tokens:
     # Cutting at spaces is several times cheaper than the regular expression, which then runs on distinct
     # chunks only.
     chunks, chunk_ids = _distinct(parts.explode())
-    marked = _space_out(chunks).str.replace_all("\0", " ", literal=True).str.replace_all(_STOP, "\0")
-    found = marked.str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+    marked = pl.first().str.replace_all("\0", " ", literal=True).str.replace_all(_STOP, "\0")
+    found = _space_out(chunks).to_frame().select(marked.str.extract_all(rf"{WORD}|\x00|{_PAUSE}")).to_series()
     spelt, spelt_ids = _distinct(found.explode().drop_nulls())
     spelt = spelt.replace("\0", STOP).str.replace(_PAUSE, PAUSE)
     words = Vocabulary.of(spelt)
@@ -101,9 +101,9 @@ def fold(phrases: pl.Series) -> pl.Series:
     places = (~lower.str.contains(r"^[a-z0-9à-öø-ÿ]+$")).arg_true()  # most words need nothing more
     if places.is_empty():
         return lower
-    rest = phrases.gather(places).str.normalize("NFKC").str.to_lowercase()
-    plain = rest.str.replace_many(["ß", "\u00ad"], ["ss", ""]).str.replace_all(_READING_AIDS, "$1")
-    return lower.scatter(places, plain.str.extract_all(WORD).list.join(" "))
+    plain = pl.first().str.normalize("NFKC").str.to_lowercase().str.replace_many(["ß", "\u00ad"], ["ss", ""])
+    words = plain.str.replace_all(_READING_AIDS, "$1").str.extract_all(WORD).list.join(" ")
+    return lower.scatter(places, phrases.gather(places).to_frame().select(words).to_series())
 
 
 def _distinct(strings: pl.Series) -> tuple[pl.Series, Ints]:
