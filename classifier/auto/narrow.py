@@ -144,11 +144,11 @@ class Narrow:
         return unit_rows(phrases), WORD_WEIGHT * unit_rows(found.words)
 
     def _scores(self, documents: Reading) -> sparse.csr_array:
-        near = top_product(documents.links, self.lent, KEPT)
-        agreement = (unit_rows(documents.names) * unit_rows(near)).sum(axis=1)
+        names, near = sparse.csr_array(documents.names), top_product(documents.links, self.lent, KEPT)
+        agreement = (unit_rows(names) * unit_rows(near)).sum(axis=1)
         # A document that names no class has only its neighbours to go by.
-        agreement[np.diff(documents.names.indptr) == 0] = 0.5
-        scores = documents.names + scale_rows(near, NEIGHBOUR_WEIGHT * agreement)
+        agreement[np.diff(names.indptr) == 0] = 0.5
+        scores = names + scale_rows(near, NEIGHBOUR_WEIGHT * agreement)
         if not self.correction:
             return scores
         shifts = self.correction.apply(documents.spellings, documents.vectors)
