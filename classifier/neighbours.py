@@ -122,8 +122,9 @@ def _dense(vectors: Floats, others: Floats, count: int, exact: bool) -> sparse.c
 
 
 def _positive(cosines: Floats, columns: Ints, size: int) -> sparse.csr_array:
-    rows, ranks = np.nonzero(cosines > ROUNDING)
-    return matrix(rows, columns[rows, ranks], (len(cosines), size), cosines[rows, ranks])
+    kept = cosines > ROUNDING
+    parts = cosines[kept], columns[kept].astype(np.int32), bounds_of(kept.sum(axis=1)).astype(np.int32)
+    return sparse.csr_array(parts, (len(cosines), size))
 
 
 def _compare_all(vectors: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:

@@ -42,8 +42,9 @@ def matrix(
 
 def selector(places: Ints, size: int) -> sparse.csr_array:
     """The matrix whose product with another picks these rows of it; -1 picks a row of zeros."""
-    found = np.flatnonzero(places >= 0)
-    return matrix(found, places[found], (len(places), size))
+    found = places >= 0
+    parts = np.ones(found.sum(), np.float32), places[found].astype(np.int32), bounds_of(found).astype(np.int32)
+    return sparse.csr_array(parts, (len(places), size))
 
 
 def take_rows(values: sparse.csr_array, rows: Ints) -> sparse.csr_array:
@@ -88,7 +89,7 @@ def top_product(
         parts = left.data, columns.astype(np.int32), left.indptr
         left, right = sparse.csr_array(parts, (left.shape[0], len(used))), right[used]
         return top_product(left, right, count, threads)
-    if 8 * right.nnz < right.shape[1]:  # and likewise only the columns
+    if 64 * right.nnz < right.shape[1]:  # and likewise only the columns
         used, columns = np.unique(right.indices, return_inverse=True)
         parts = right.data, columns.astype(np.int32), right.indptr
         top = top_product(left, sparse.csr_array(parts, (right.shape[0], len(used))), count, threads)

@@ -1,8 +1,7 @@
 """Walks on the concept graph: relations and gloss links together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +10,6 @@ from kbindex.arrays import (
     Floats,
     Ints,
     Mask,
-    bounds_of,
     inverse,
     locate,
     matrix,
@@ -27,7 +25,7 @@ from kbindex.arrays import (
 )
 from kbindex.graph import gloss_links_of, relation_links
 from kbindex.kb.lexicon import Lexicon
-from kbindex.parallel import product
+from kbindex.parallel import THREADS, product
 from kbindex.storage import Arrays, cached_arrays
 from kbindex.text.analysis import VERSION
 
@@ -51,8 +49,6 @@ STRONG_LINKS = 20
 PROFILE_STEPS = 3
 PROFILE_SYNSETS = 48
 """A profile is a short walk along the strongest links. Wider ones help short texts but are slower."""
-FEW_TERMS = 2000
-"""Profiles of so few terms are remembered: a server meets the same words in text after text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +61,8 @@ class ConceptGraph:
     """Of every synset."""
     bridges: sparse.csr_array
     """Synsets × synsets: for each outside the core, shares of those within that it is most related to."""
-    short_step: sparse.csr_array
-    _remembered: dict[bytes, tuple[Floats, Ints]] = field(default_factory=dict, init=False)
+    surroundings: sparse.csr_array
+    """Synsets × synsets: where a short walk from each ends. From outside the core, only by staying."""
 
     def affinities(self, seeds: sparse.csr_array) -> tuple[Ints, Floats]:
         """Personalised PageRank from each row of `seeds`, over that of a walk with no seeds.
@@ -99,28 +95,13 @@ class ConceptGraph:
 
     def profiles(self, seeds: sparse.csr_array) -> sparse.csr_array:
         """Rows × synsets, of unit length: the close surroundings of each row of `seeds`."""
-        if not 0 < seeds.shape[0] <= FEW_TERMS:
-            return self._profiles(seeds)
-        keys = [weights.tobytes() + synsets.tobytes() for weights, synsets in _rows(seeds)]
-        if new := {key: row for row, key in enumerate(keys) if key not in self._remembered}:
-            self._remembered.update(zip(new, _rows(self._profiles(seeds[list(new.values())])), strict=True))
-        weights, synsets = zip(*(self._remembered[key] for key in keys), strict=True)
-        bounds = bounds_of(list(map(len, synsets))).astype(np.int32)
-        return sparse.csr_array((np.concatenate(weights), np.concatenate(synsets), bounds), seeds.shape)
-
-    def _profiles(self, seeds: sparse.csr_array) -> sparse.csr_array:
-        for _ in range(PROFILE_STEPS):
-            seeds = top_product(seeds, self.short_step, PROFILE_SYNSETS)
-        return unit_rows(with_data(seeds, np.sqrt(seeds.data)))
-
-
-def _rows(values: sparse.csr_array) -> list[tuple[Floats, Ints]]:
-    return [(values.data[a:b], values.indices[a:b]) for a, b in pairwise(values.indptr.tolist())]
+        near = top_product(self.bridged(seeds), self.surroundings, PROFILE_SYNSETS)
+        return unit_rows(with_data(near, np.sqrt(near.data)))
 
 
 @lru_cache(maxsize=4)
 def concept_graph(lexicon: Lexicon) -> ConceptGraph:
-    return ConceptGraph(**cached_arrays(lexicon.cache / f"concept-core-{VERSION}", lambda: _build(lexicon)))
+    return ConceptGraph(**cached_arrays(lexicon.cache / f"concept-graph-{VERSION}", lambda: _build(lexicon)))
 
 
 def _build(lexicon: Lexicon) -> Arrays:
@@ -140,11 +121,16 @@ def _build(lexicon: Lexicon) -> Arrays:
     strong = unit_rows(top_entries(scale_columns(links, worth[core]), STRONG_LINKS), order=1)
     places = locate(core, np.arange(size))
     bridges = _bridges(relations, scale_rows(selector(places, len(core)), worth), places < 0)
-    bridges, strong = (_widened(part, core, size) for part in (bridges, take_rows(strong, places)))
-    short_step = STAY * sparse.eye_array(size, dtype=np.float32, format="csr") + (1 - STAY) * (
-        strong + bridges
-    )
-    return {"core": core, "links": links, "degrees": degrees, "bridges": bridges, "short_step": short_step}
+    bridges, near = (_widened(part, core, size) for part in (bridges, take_rows(_short_walks(strong), places)))
+    near += STAY**PROFILE_STEPS * selector(np.where(places < 0, np.arange(size), -1), size)
+    return {"core": core, "links": links, "degrees": degrees, "bridges": bridges, "surroundings": near}
+
+
+def _short_walks(links: sparse.csr_array) -> sparse.csr_array:
+    step = walks = STAY * sparse.eye_array(links.shape[0], dtype=np.float32, format="csr") + (1 - STAY) * links
+    for _ in range(PROFILE_STEPS - 1):
+        walks = top_product(walks, step, PROFILE_SYNSETS, THREADS)
+    return walks
 
 
 def _bridges(relations: sparse.csr_array, targets: sparse.csr_array, is_outside: Mask) -> sparse.csr_array:

@@ -9,6 +9,7 @@ from scipy import sparse
 from kbindex.arrays import Floats, Ints, Mask, locate, scale_columns, take_rows, unit_rows
 from kbindex.kb.lexicon import Lexicon
 from kbindex.storage import Arrays, cached_arrays
+from kbindex.vocabulary import pick
 
 PIVOT = "en"
 """The language with sense counts and glosses, from which the others borrow."""
@@ -61,12 +62,12 @@ def synset_names(lexicon: Lexicon, synsets: Ints, language: str = PIVOT) -> pl.S
 
 def synset_ids(lexicon: Lexicon, synsets: Ints) -> pl.Series:
     """Null for -1."""
-    return lexicon.synsets.strings.gather(pl.Series(synsets).replace(-1, None))
+    return pick(lexicon.synsets.strings, synsets)
 
 
 def column_of(table: pl.DataFrame, column: str, synsets: Ints) -> pl.Series:
     """The value for each synset in one of the lexicon's tables, or null."""
-    return table[column].gather(pl.Series(locate(table["synset"].to_numpy(), synsets)).replace(-1, None))
+    return pick(table[column], locate(table["synset"].to_numpy(), synsets))
 
 
 def _priors(lexicon: Lexicon, language: str) -> sparse.csr_array:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, repeat
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+from kbindex.arrays import Ints
 
 FEW = 2000
 """A call to polars costs about as much as hashing this many strings, however few it looks up."""
@@ -25,10 +27,16 @@ class Vocabulary:
     """
 
     strings: pl.Series
+    serving: ClassVar[bool] = False
+    """Looking up a few strings again and again gets a hash table once that would have paid for itself.
+    A server knows that it will, and sets this to have them from the start."""
 
     @classmethod
     def of(cls, strings: pl.Series | Iterable[str]) -> Self:
-        return cls(_series(strings).drop_nulls().unique().sort())
+        listed = _series(strings)
+        if len(listed) <= FEW:
+            return cls(_series(sorted(set(listed.to_list()) - {None})))
+        return cls(listed.drop_nulls().unique().sort())
 
     def __len__(self) -> int:
         return len(self.strings)
@@ -38,11 +46,10 @@ class Vocabulary:
         wanted = _series(strings)
         if not len(self) or not len(wanted):
             return np.full(len(wanted), -1, np.int32)
-        # A server asks for a few strings again and again, until a hash table would have paid for itself.
-        if len(wanted) <= FEW and next(self._small_calls) * FEW >= len(self):
+        if len(wanted) <= FEW and (self.serving or next(self._small_calls) * FEW >= len(self)):
             return np.fromiter(map(self._numbers.get, wanted.to_list(), repeat(-1)), np.int32, len(wanted))
         places = self.strings.search_sorted(wanted).to_numpy().clip(max=len(self) - 1).astype(np.int32)
-        return np.where(self.strings.gather(places).eq_missing(wanted).to_numpy(), places, np.int32(-1))
+        return np.where(self.strings[places].eq_missing(wanted).to_numpy(), places, np.int32(-1))
 
     @cached_property
     def _small_calls(self) -> Iterator[int]:
@@ -51,6 +58,13 @@ class Vocabulary:
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return dict(zip(self.strings.to_list(), count()))
+
+
+def pick(strings: pl.Series, places: Ints, otherwise: pl.Series | None = None) -> pl.Series:
+    """``strings[places]``, where -1 gives the string of `otherwise` in that row, or else null."""
+    found = np.flatnonzero(places >= 0)
+    picked = strings.clear(len(places)) if otherwise is None else otherwise.clone()
+    return picked.scatter(found, strings[places[found]])
 
 
 def _series(strings: pl.Series | Iterable[str]) -> pl.Series:

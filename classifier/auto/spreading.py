@@ -61,7 +61,8 @@ class Spread:
         """Terms × classes."""
         weights = product(self._columns(senses), self.weights)
         found = self.spellings.find(terms)
-        weights[found >= 0] += self.spelling_weights[found[found >= 0]].toarray()
+        if len(rows := np.flatnonzero(found >= 0)):
+            weights[rows] += self.spelling_weights[found[rows]].toarray()
         return weights
 
     def origins(self, senses: sparse.csr_array, columns: Ints) -> Ints:

@@ -14,6 +14,7 @@ from kbindex.concepts import concept_graph
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import commonness, sense_priors
+from kbindex.text.lemmas import UNACCENTED
 from kbindex.text.tokens import Tokens
 from kbindex.vocabulary import Vocabulary
 
@@ -29,17 +30,16 @@ COGNATE_LETTERS = 6
 """Words that start with this many like letters share a feature: "Molekül", "molécule", "molecular"."""
 
 _ALIKE = {"ph": "f", "h": "", "k": "c", "z": "c", "y": "i"} | {2 * letter: letter for letter in "cflmnprst"}
-_PLAIN = pl.col("term").str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
 _COGNATE = (
-    pl.when(_PLAIN.str.contains(" ", literal=True))
-    .then(_PLAIN)
-    .otherwise(_PLAIN.str.replace_many(_ALIKE, leftmost=True).str.head(COGNATE_LETTERS) + "-")
+    pl.when(UNACCENTED.str.contains(" ", literal=True))
+    .then(UNACCENTED)
+    .otherwise(UNACCENTED.str.replace_many(_ALIKE, leftmost=True).str.head(COGNATE_LETTERS) + "-")
 )
 
 
 def spellings(terms: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each term without accents, and a key that it shares with its cognates."""
-    plain, cognate = terms.to_frame("term").select(plain=_PLAIN, cognate=_COGNATE)
+    plain, cognate = terms.to_frame().select(plain=UNACCENTED, cognate=_COGNATE)
     return plain, cognate
 
 

@@ -24,7 +24,7 @@ from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import HITS, Index, Queries, idf
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import PIVOT, synset_ids
-from kbindex.vocabulary import Vocabulary
+from kbindex.vocabulary import Vocabulary, pick
 
 CLASS_CUTOFF = Cutoff(fraction=0.1)
 """A class's ranking ends where the match is a small fraction of its best. Higher gains precision."""
@@ -131,8 +131,8 @@ class JointModel:
         own = expanded.queries.terms.find(vocabulary.strings)
 
         def origins(terms: Ints, classes: Ints) -> Ints:
-            places = pl.Series(np.asarray(expanded.origins[classes, own[terms]]) - 1).replace(-1, None)
-            return self.lexicon.synsets.find(expanded.synsets.strings.gather(places))
+            places = np.asarray(expanded.origins[classes, own[terms]]) - 1
+            return self.lexicon.synsets.find(pick(expanded.synsets.strings, places))
 
         return word_evidence(batch, self.lexicon, rows, columns, gains, origins)
 

@@ -14,7 +14,7 @@ from kbindex.arrays import Floats, Ints, best_columns, matrix, row_numbers, take
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import sense_priors
-from kbindex.vocabulary import Vocabulary
+from kbindex.vocabulary import Vocabulary, pick
 
 SYNSET = "#"
 """A feature is a term, or this mark and a synset's id. No term starts with it."""
@@ -52,7 +52,7 @@ def bag_of_translations(batch: Batch, lexicon: Lexicon, anchor: str) -> Bag:
     priors, (wordings, by_lemma) = sense_priors(lexicon, batch.language, terms), _wordings(lexicon, anchor)
     lemmas = best_columns(priors @ wordings)
     synsets = best_columns(priors * take_rows(by_lemma, lemmas))
-    spelt = lexicon.lemmas(anchor).strings.gather(pl.Series(lemmas).replace(-1, None)).fill_null(terms)
+    spelt = pick(lexicon.lemmas(anchor).strings, lemmas, terms)
     features = Vocabulary.of(spelt)
     return replace(
         words, features=features, columns=features.find(spelt)[words.terms], synsets=synsets[words.terms]

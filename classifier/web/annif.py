@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from classifier.classification import suggest
@@ -131,9 +132,10 @@ def annif_routes(project: Project) -> APIRouter:
         )
 
     @routes.post("/projects/{project_id}/suggest", dependencies=[*known, Depends(_has_text)])
-    def suggest_for_one(form: Annotated[Single, Form()]) -> Suggestions:
+    async def suggest_for_one(form: Annotated[Single, Form()]) -> Suggestions:
         """The best classes for a text."""
-        return Suggestions(results=results([form.text], form)[0])
+        # A plain function would cost a second change of thread, to check its answer.
+        return Suggestions(results=(await run_in_threadpool(results, [form.text], form))[0])
 
     @routes.post("/projects/{project_id}/suggest-batch", dependencies=known)
     def suggest_for_several(batch: Batch, options: Annotated[Options, Query()]) -> list[ItemSuggestions]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from classifier.classification import suggest
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
+from kbindex.vocabulary import Vocabulary
 
 try:
     import uvicorn
@@ -83,7 +84,7 @@ def serve(project: Project, listener: socket.socket, token: str | None = None) -
     host, port = listener.getsockname()[:2]
     if not token and not is_loopback(host):
         raise UserError(f"{host}: other machines could reach this; give a token")
-    model = project.model
+    model, Vocabulary.serving = project.model, True
     text = "These words load what the first requests would wait for."
     languages = None, *(project.review.index.status() if project.review else ())
     suggest(model, [Document("", text, language=language) for language in languages], model.cutoff)

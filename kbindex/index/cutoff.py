@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from kbindex.errors import UserError
+
+_WORTH_SELECTING = 10_000
+"""Of so many pairs, selecting the best is cheaper than sorting all."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,15 @@ class Cutoff:
     def apply(self, pairs: pl.DataFrame, ranking: str, tie: str) -> pl.DataFrame:
         """Cut each group of rows with the same `ranking`, best ``score`` first and then by `tie`."""
         score = pl.col("score")
-        kept = pairs.filter(score > 0, score >= self.score)
+        kept = pairs.filter(score >= self.score if self.score else score > 0)
         if self.fraction:
             kept = kept.filter(score >= self.fraction * score.max().over(ranking))
-        if self.count is not None:  # selecting is cheaper than sorting, which then has little left to do
+        if self.count is not None and len(kept) > _WORTH_SELECTING:
             kept = kept.filter(score >= score.top_k(self.count).min().over(ranking))
         kept = kept.sort(ranking, "score", tie, descending=[False, True, False])
-        return kept if self.count is None else kept.filter(pl.int_range(pl.len()).over(ranking) < self.count)
+        if self.count is None:
+            return kept
+        groups = kept[ranking].to_numpy()
+        is_within = np.ones(len(groups), bool)
+        is_within[self.count :] = groups[self.count :] != groups[: -self.count]
+        return kept[np.flatnonzero(is_within)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 import polars as pl
@@ -17,9 +17,9 @@ from kbindex.text.phrases import Phrases
 from kbindex.text.stopwords import stopwords
 from kbindex.text.terms import Terms
 from kbindex.text.tokens import Tokens, fold, tokenise
-from kbindex.vocabulary import Vocabulary
+from kbindex.vocabulary import Vocabulary, pick
 
-VERSION = 2
+VERSION = 3
 """Part of the key of every cache of terms. Raise it when the same text gives other terms."""
 
 SHORTEST_STEM = 5
@@ -28,6 +28,9 @@ SHORTEST_STEM = 5
 FEW_WORDS = 200
 FEW_CALLS = 8
 """For so few unknown words, so few times, searching the compounds' parts is cheaper than hashing them all."""
+
+_IS_WORD = pl.col("folded").str.contains(r"\p{L}") & ~pl.col("folded").str.contains(r"^\p{Ll}$")
+_IS_CAPITALS = pl.col("spelt").str.contains(r"^\p{Lu}+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +46,14 @@ class Analyser:
         ids = distinct.find(words)[tokens.ids]
         stems = stem(distinct.strings, self.language)
 
-        own_terms = self._word_terms(distinct.strings, stems)
-        sizes = own_terms.list.len().to_numpy().astype(np.int32)
-        content = np.flatnonzero(self._is_content(tokens, words))
+        is_function = self._function_words.find(distinct.strings) >= 0
+        spelling, sizes = self._with_parts(self._lemmatise(distinct.strings, stems, is_function))
+        content = np.flatnonzero(_is_content(tokens, words, is_function[ids]))
         repeats = sizes[ids[content]]
-        spelling = own_terms.explode().drop_nulls()
 
         multiwords = self._phrases.find(stems, ids)
         used, which = np.unique(multiwords.phrases, return_inverse=True)
-        phrase_terms = self._tables["multiwords"]["lemma"].gather(used)
+        phrase_terms = self._tables["multiwords"]["lemma"][used]
 
         vocabulary = Vocabulary.of(pl.concat([spelling, phrase_terms]))
         word_ids = vocabulary.find(spelling)[ranges(bounds_of(sizes)[ids[content]], repeats)]
@@ -64,50 +66,29 @@ class Analyser:
     def analyse_texts(self, texts: pl.Series | list[str]) -> Terms:
         return self.analyse(tokenise(pl.Series(texts, dtype=pl.String)))
 
-    def _is_content(self, tokens: Tokens, words: pl.Series) -> Mask:
-        """Which tokens count: not punctuation, numbers, single letters or function words."""
-        word = pl.col("word")
-        kinds = pl.DataFrame({"spelt": tokens.words.strings, "word": words}).select(
-            is_word=word.str.contains(r"\p{L}") & ~word.str.contains(r"^\p{Ll}$"),
-            is_function=word.is_in(self._function_words),
-            is_capitals=pl.col("spelt").str.contains(r"^\p{Lu}+$"),
-        )
-        is_word, is_function, is_capitals = (kind.to_numpy()[tokens.ids] for kind in kinds)
-        # "UN" and "IT" are names, unless they stand in a heading set in capitals.
-        is_acronym = is_capitals & ~np.roll(is_capitals, 1) & ~np.roll(is_capitals, -1)
-        content: Mask = is_word & (~is_function | is_acronym)
-        return content
-
-    def _word_terms(self, words: pl.Series, stems: pl.Series) -> pl.Series:
-        """For each word a list: its lemma, then its parts if it is an unknown compound."""
-        lemmas = self._lemmatise(words, stems)
-        if self.language not in LINKS:
-            return lemmas.reshape((len(lemmas), 1)).arr.to_list()
-        unknown = (self.lexicon.lemmas(self.language).find(lemmas) < 0).tolist()
-        known = self._forms_for(lemmas.filter(pl.Series(unknown, dtype=pl.Boolean)))
-        terms = [
-            " ".join([lemma, *split_compound(lemma, known, self.language)]) if is_unknown else lemma
-            for lemma, is_unknown in zip(lemmas.to_list(), unknown, strict=True)
-        ]
-        return pl.Series(terms, dtype=pl.String).str.split(" ")
-
-    def _lemmatise(self, words: pl.Series, stems: pl.Series) -> pl.Series:
+    def _lemmatise(self, words: pl.Series, stems: pl.Series, is_function: Mask) -> pl.Series:
         """The dictionary's lemma, unless the knowledge base knows better."""
         known = self.lexicon.lemmas(self.language)
         lemmas = inflections(self.language).lemmatise(words)
         word_rows, lemma_rows = known.find(words), known.find(lemmas)
-        noun_weights: Floats = np.append(self._tables["noun_weights"], -1)
         # "Graphics" and "building" are nouns in their own right; "games" is not.
-        is_itself = (noun_weights[word_rows] > noun_weights[lemma_rows]) | words.is_in(
-            self._function_words
-        ).to_numpy()
-        lemmas = words.zip_with(pl.Series(is_itself), lemmas)
+        is_itself = (self._noun_weights[word_rows] > self._noun_weights[lemma_rows]) | is_function
         by_stem = self._tables["stems"].find(stems)
         by_stem[(word_rows >= 0) | (lemma_rows >= 0)] = -1
-        relatives: pl.Series = self._tables["stem_lemmas"]["lemma"].gather(
-            pl.Series(by_stem).replace(-1, None)
-        )
-        return relatives.fill_null(lemmas)
+        return pick(self._tables["stem_lemmas"]["lemma"], by_stem, words.zip_with(pl.Series(is_itself), lemmas))
+
+    def _with_parts(self, lemmas: pl.Series) -> tuple[pl.Series, Ints]:
+        """Each lemma followed by its parts if it is an unknown compound, and how many terms that makes."""
+        sizes = np.ones(len(lemmas), np.int32)
+        if self.language not in LINKS:
+            return lemmas, sizes
+        unknown = np.flatnonzero(self.lexicon.lemmas(self.language).find(lemmas) < 0)
+        known = self._forms_for(lemmas[unknown])
+        parts = [split_compound(lemma, known, self.language) for lemma in lemmas[unknown].to_list()]
+        sizes[unknown] += np.fromiter(map(len, parts), np.int32)
+        places = ranges(bounds_of(sizes)[unknown] + 1, sizes[unknown] - 1)
+        repeated = lemmas[np.repeat(np.arange(len(lemmas)), sizes)]
+        return repeated.scatter(places, pl.Series(list(chain.from_iterable(parts)), dtype=pl.String)), sizes
 
     def _forms_for(self, words: pl.Series) -> dict[str, str]:
         """The lemma of each form that may be a part of these words."""
@@ -117,8 +98,8 @@ class Analyser:
         return _lemmas_by_form(self._tables["parts"].filter(pl.col("form").is_in(wanted)))
 
     @cached_property
-    def _function_words(self) -> pl.Series:
-        return pl.Series([sorted(stopwords(self.language))], dtype=pl.List(pl.String))
+    def _function_words(self) -> Vocabulary:
+        return Vocabulary.of(stopwords(self.language))
 
     @cached_property
     def _small_calls(self) -> Iterator[int]:
@@ -127,6 +108,11 @@ class Analyser:
     @cached_property
     def _known_forms(self) -> dict[str, str]:
         return _lemmas_by_form(self._tables["parts"])
+
+    @cached_property
+    def _noun_weights(self) -> Floats:
+        """Of each lemma, and last of an unknown word."""
+        return np.append(self._tables["noun_weights"], -1)
 
     @cached_property
     def _phrases(self) -> Phrases:
@@ -181,6 +167,16 @@ class Analyser:
         phrases = Phrases.of(stem(split.explode().drop_nulls(), self.language), lengths)
         endings = selector(best_columns(phrases.endings), len(table))
         return {"multiwords": table, "words": phrases.words, "edges": phrases.edges, "endings": endings}
+
+
+def _is_content(tokens: Tokens, folded: pl.Series, is_function: Mask) -> Mask:
+    """Which tokens count: not punctuation, numbers, single letters or function words."""
+    kinds = pl.DataFrame({"spelt": tokens.words.strings, "folded": folded}).select(_IS_WORD, _IS_CAPITALS)
+    is_word, is_capitals = (kind.to_numpy()[tokens.ids] for kind in kinds)
+    # "UN" and "IT" are names, unless they stand in a heading set in capitals.
+    is_acronym = is_capitals & ~np.roll(is_capitals, 1) & ~np.roll(is_capitals, -1)
+    content: Mask = is_word & (~is_function | is_acronym)
+    return content
 
 
 def _lemmas_by_form(forms: pl.DataFrame) -> dict[str, str]:

@@ -9,8 +9,10 @@ from kbindex.errors import UserError
 UNDETERMINED = "und"
 """The language of a text without letters, or of class names that do not state theirs."""
 
-DETECTION_LENGTH = 2000
-"""Characters read to detect a language: more is slower, fewer may see only a foreign letterhead."""
+EXCERPTS = 6
+EXCERPT_LENGTH = 100
+"""A language is detected from evenly spaced excerpts, so that a foreign letterhead or quotation does not
+decide. More characters are slower, and no more often right."""
 
 
 @cache
@@ -32,8 +34,15 @@ def language_code(tag: str) -> str:
 def detect_language(text: str) -> str:
     import py3langid
 
-    middle = max(0, len(text) - DETECTION_LENGTH) // 2
-    sample = text[middle : middle + DETECTION_LENGTH]
-    if not any(map(str.isalpha, sample)):
-        return UNDETERMINED
-    return language_code(py3langid.classify(sample)[0])
+    sample = _excerpts(text)
+    if sum(map(str.isalpha, sample)) * 4 < len(sample):  # a table of figures, say
+        sample = _excerpts(" ".join(word for word in text.split() if any(map(str.isalpha, word))))
+    return language_code(py3langid.classify(sample)[0]) if sample else UNDETERMINED
+
+
+def _excerpts(text: str) -> str:
+    step = len(text) // EXCERPTS
+    if step <= EXCERPT_LENGTH:
+        return text
+    starts = range((step - EXCERPT_LENGTH) // 2, EXCERPTS * step, step)
+    return " ".join(text[start : start + EXCERPT_LENGTH] for start in starts)

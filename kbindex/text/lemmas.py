@@ -10,10 +10,12 @@ import Stemmer
 from kbindex.home import home
 from kbindex.storage import Arrays, cached_arrays
 from kbindex.text.tokens import fold
-from kbindex.vocabulary import Vocabulary
+from kbindex.vocabulary import Vocabulary, pick
 
 VERSION = 2
 """Part of the key of the cached dictionaries. Raise it after a change to `fold` or `_unpack`."""
+
+UNACCENTED = pl.first().str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
 
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 
@@ -27,8 +29,7 @@ class Inflections:
 
     def lemmatise(self, words: pl.Series) -> pl.Series:
         """Each word's lemma; a word that is not listed is its own."""
-        places = pl.Series(self.forms.find(words)).replace(-1, None)
-        return self.table["lemma"].gather(places).fill_null(words)
+        return pick(self.table["lemma"], self.forms.find(words), words)
 
 
 @cache
@@ -66,4 +67,4 @@ def stem(words: pl.Series, language: str) -> pl.Series:
     except KeyError:
         return words
     stems = pl.Series(stemmer.stemWords(words.to_list()), dtype=pl.String)
-    return stems.str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
+    return stems.to_frame().select(UNACCENTED).to_series()

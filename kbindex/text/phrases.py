@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from kbindex.arrays import Ints, Mask, bounds_of, locate, matrix
+from kbindex.arrays import Ints, Mask, bounds_of, locate, matrix, row_numbers
 from kbindex.vocabulary import Vocabulary
 
 
@@ -59,16 +59,17 @@ class Phrases:
         length = 1
         while len(starts):
             ended = self._ends_phrase[nodes]
-            hits = self.endings[nodes[ended]].tocoo()
-            found.append((starts[ended][hits.row], np.full(hits.nnz, length), hits.col))
+            found.append((starts[ended], np.full(ended.sum(), length), nodes[ended]))
             following = text[starts + length]
             keys = nodes * size + following
             likely = np.flatnonzero(self._may_be_edge[keys % len(self._may_be_edge)] & (following >= 0))
             edges = locate(self.edges, keys[likely])
             starts, nodes = starts[likely[edges >= 0]], size + edges[edges >= 0]
             length += 1
-        starts, lengths, phrases = map(np.concatenate, zip(*found, strict=True))
-        return Matches(starts, lengths, phrases)
+        starts, lengths, nodes = map(np.concatenate, zip(*found, strict=True))
+        hits = self.endings[nodes]
+        rows = row_numbers(hits)
+        return Matches(starts[rows], lengths[rows], hits.indices)
 
     @cached_property
     def _ends_phrase(self) -> Mask:

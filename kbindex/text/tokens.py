@@ -23,6 +23,26 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 # stress accents on Cyrillic. Letters such as й, ѓ and أ are single characters by then, and stay.
 _READING_AIDS = r"[\u0591-\u06ff&&\p{Mn}]|\u0640|(\p{Cyrillic})[\u0300\u0301]"
 
+_CHUNKS = (pl.first() + f" {STOP}").str.split(" ")
+_TOKENS = (
+    pl.first()
+    .str.replace_all("\0", " ", literal=True)
+    .str.replace_all(_STOP, "\0")
+    .str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
+)
+_MARKS = pl.first().str.replace("\0", STOP, literal=True).str.replace(_PAUSE, PAUSE)
+_LOWER = pl.first().str.to_lowercase()
+_IS_FOLDED = _LOWER.str.contains(r"^[a-z0-9à-öø-ÿ]+$")
+_FOLDED = (
+    pl.first()
+    .str.normalize("NFKC")
+    .str.to_lowercase()
+    .str.replace_all("ß", "ss", literal=True)
+    .str.replace_all(rf"\u00ad|{_READING_AIDS}", "$1")
+    .str.extract_all(WORD)
+    .list.join(" ")
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
@@ -73,21 +93,19 @@ def tokenise(texts: pl.Series, titles: pl.Series | None = None) -> Tokens:
     if titles is None:
         titles = pl.repeat("", len(texts), eager=True)
     in_turn = np.arange(2 * len(texts)).reshape(2, -1).T.ravel()
-    parts = (pl.concat([titles, texts]).gather(in_turn) + f" {STOP}").str.split(" ")
+    pieces, counts = _cut(pl.concat([titles, texts])[in_turn], _CHUNKS)
 
     # Cutting at spaces is several times cheaper than the regular expression, which then runs on distinct
     # chunks only.
-    chunks, chunk_ids = _distinct(parts.explode())
-    marked = pl.first().str.replace_all("\0", " ", literal=True).str.replace_all(_STOP, "\0")
-    found = _space_out(chunks).to_frame().select(marked.str.extract_all(rf"{WORD}|\x00|{_PAUSE}")).to_series()
-    spelt, spelt_ids = _distinct(found.explode().drop_nulls())
-    spelt = spelt.replace("\0", STOP).str.replace(_PAUSE, PAUSE)
+    chunks, chunk_ids = _distinct(pieces)
+    found, sizes = _cut(_space_out(chunks), _TOKENS)
+    spelt, spelt_ids = _distinct(found)
+    spelt = spelt.to_frame().select(_MARKS).to_series()
     words = Vocabulary.of(spelt)
 
-    sizes = found.list.len().to_numpy().astype(np.int32)
     lengths = sizes[chunk_ids]
     ids = words.find(spelt)[spelt_ids][ranges(bounds_of(sizes)[chunk_ids], lengths)]
-    bounds = bounds_of(lengths)[bounds_of(parts.list.len().to_numpy())]
+    bounds = bounds_of(lengths)[bounds_of(counts)]
     return Tokens(words, ids, bounds[::2].copy(), np.diff(bounds)[::2].astype(np.int32))
 
 
@@ -97,13 +115,17 @@ def fold(phrases: pl.Series) -> pl.Series:
     >>> fold(pl.Series(["E-Mail", "Straße", "pomme_de_terre"])).to_list()
     ['e mail', 'strasse', 'pomme de terre']
     """
-    lower = phrases.str.to_lowercase()
-    places = (~lower.str.contains(r"^[a-z0-9à-öø-ÿ]+$")).arg_true()  # most words need nothing more
-    if places.is_empty():
+    lower, is_folded = phrases.to_frame().select(_LOWER, is_folded=_IS_FOLDED.fill_null(True))
+    places = np.flatnonzero(~is_folded.to_numpy())  # most words need nothing more
+    if not len(places):
         return lower
-    plain = pl.first().str.normalize("NFKC").str.to_lowercase().str.replace_many(["ß", "\u00ad"], ["ss", ""])
-    words = plain.str.replace_all(_READING_AIDS, "$1").str.extract_all(WORD).list.join(" ")
-    return lower.scatter(places, phrases.gather(places).to_frame().select(words).to_series())
+    return lower.scatter(places, phrases[places].to_frame().select(_FOLDED).to_series())
+
+
+def _cut(strings: pl.Series, into: pl.Expr) -> tuple[pl.Series, Ints]:
+    """The pieces of all strings end to end, and how many each has."""
+    pieces, counts = strings.to_frame().select(pieces=into).with_columns(counts=pl.first().list.len())
+    return pieces.explode(empty_as_null=False), counts.to_numpy().astype(np.int32)
 
 
 def _distinct(strings: pl.Series) -> tuple[pl.Series, Ints]:
@@ -111,13 +133,13 @@ def _distinct(strings: pl.Series) -> tuple[pl.Series, Ints]:
     places = strings.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
     holders = np.zeros(int(places.max()) + 1 if len(places) else 0, np.int32)
     holders[places] = np.arange(len(places), dtype=np.int32)
-    return strings.gather(holders), places
+    return strings[holders], places
 
 
 def _space_out(chunks: pl.Series) -> pl.Series:
     """Put spaces between the words of scripts that are written without them."""
-    places = chunks.str.contains(UNSPACED).arg_true()
-    if places.is_empty():
+    places = np.flatnonzero(chunks.str.contains(UNSPACED).to_numpy())
+    if not len(places):
         return chunks
     from icu4py.breakers import WordBreaker
 

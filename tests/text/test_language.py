@@ -10,6 +10,18 @@ def test_the_examples_are_detected(examples):
     assert detected[:35] == ["en", "de", "fr", "it", "es"] * 7
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ministry of Transport, Freedom of Information Office. " * 3 + "Die Brücke wird im Mai saniert. " * 40,
+        "Die Einnahmen der Gemeinden nach Jahren und Ländern\n" + "2019  1.204,5  88,1\n" * 500,
+    ],
+    ids=["letterhead", "figures"],
+)
+def test_the_bulk_of_the_words_decides(text):
+    assert detect_language(text) == "de"
+
+
 def test_a_text_without_letters_has_no_language():
     assert detect_language(" 12 - 13 ") == detect_language("") == "und"
 
