@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kbindex.arrays import Floats, Ints, bounds_of, matrix, top_entries, top_product
+from kbindex.arrays import Floats, Ints, bounds_of, matrix, packed, top_entries, top_product
 from kbindex.parallel import THREADS, in_parallel
 from kbindex.progress import track
 
@@ -70,7 +70,7 @@ def nearest(
 
 def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exact: bool) -> sparse.csr_array:
     if exact and others is vectors and vectors.shape[0] > 2 * TILE:
-        return _positive(*_compare_tiles(vectors, count), others.shape[0])
+        return positive_cosines(*_compare_tiles(vectors, count), others.shape[0])
     postings = others.T.tocsr() if exact else top_entries(others.T.tocsr(), POSTINGS)
 
     def search(block: sparse.csr_array) -> sparse.csr_array:
@@ -118,18 +118,20 @@ def _compare_tiles(vectors: sparse.csr_array, count: int) -> tuple[Floats, Ints]
 
 
 def _dense(vectors: Floats, others: Floats, count: int, exact: bool) -> sparse.csr_array:
-    return _positive(*(_compare_all if exact else _search_cells)(vectors, others, count), len(others))
+    return positive_cosines(*(compare_all if exact else _search_cells)(vectors, others, count), len(others))
 
 
-def _positive(cosines: Floats, columns: Ints, size: int) -> sparse.csr_array:
-    kept = cosines > ROUNDING
-    parts = cosines[kept], columns[kept].astype(np.int32), bounds_of(kept.sum(axis=1)).astype(np.int32)
-    return sparse.csr_array(parts, (len(cosines), size))
+def positive_cosines(cosines: Floats, columns: Ints, size: int) -> sparse.csr_array:
+    return packed(cosines, columns, cosines > ROUNDING, size)
 
 
-def _compare_all(vectors: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:
+def compare_all(vectors: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:
+    """Each row's `count` largest cosines in falling order, and their places among `others`."""
     import faiss
 
+    if not len(others):
+        return np.zeros((len(vectors), 0), np.float32), np.zeros((len(vectors), 0), np.int64)
+    count = min(count, len(others))
     found: tuple[Floats, Ints] = faiss.knn(vectors, others, count, faiss.METRIC_INNER_PRODUCT)
     return found
 
@@ -142,8 +144,8 @@ def _search_cells(vectors: Floats, others: Floats, count: int) -> tuple[Floats, 
     asking, filled = np.flatnonzero(vectors.any(axis=1)), np.flatnonzero(others.any(axis=1))
     if len(asking) and len(filled):
         centres = _centres(others, filled)
-        probed = _compare_all(vectors, centres, min(PROBES, len(centres)))[1]
-        homes = probed if others is vectors else _compare_all(others, centres, 1)[1]
+        probed = compare_all(vectors, centres, PROBES)[1]
+        homes = probed if others is vectors else compare_all(others, centres, 1)[1]
         cells = zip(
             _by_cell(asking, probed[asking], len(centres)),
             _by_cell(filled, homes[filled, :1], len(centres)),
@@ -156,7 +158,7 @@ def _search_cells(vectors: Floats, others: Floats, count: int) -> tuple[Floats, 
             for hand in range(hands):
                 some, among = rows[hand::hands], members[hand::hands]
                 for part in np.array_split(some, len(some) // (8 * BLOCK) + 1):
-                    cosines, places = _compare_all(vectors[part], others[among], min(count, len(among)))
+                    cosines, places = compare_all(vectors[part], others[among], count)
                     best.add_result_subset(part, cosines, among[places])
     best.finalize()
     return best.D, best.I

@@ -42,16 +42,21 @@ def matrix(
 
 def selector(places: Ints, size: int) -> sparse.csr_array:
     """The matrix whose product with another picks these rows of it; -1 picks a row of zeros."""
-    found = places >= 0
-    parts = np.ones(found.sum(), np.float32), places[found].astype(np.int32), bounds_of(found).astype(np.int32)
-    return sparse.csr_array(parts, (len(places), size))
+    return packed(np.ones((len(places), 1)), places[:, None], places[:, None] >= 0, size)
+
+
+def packed(values: Floats, columns: Ints, kept: Mask, size: int) -> sparse.csr_array:
+    """A float32 matrix from equally many `values` and `columns` in each row, of which some are `kept`."""
+    bounds = bounds_of(kept.sum(axis=1)).astype(np.int32)
+    parts = values[kept].astype(np.float32, copy=False), columns[kept].astype(np.int32, copy=False), bounds
+    return sparse.csr_array(parts, (len(values), size))
 
 
 def take_rows(values: sparse.csr_array, rows: Ints) -> sparse.csr_array:
     """``values[rows]`` with empty rows for -1."""
     found = rows >= 0
     taken = values[rows[found]]
-    indptr = taken.indptr[np.concatenate([[0], np.cumsum(found)])]
+    indptr = taken.indptr[bounds_of(found)]
     return sparse.csr_array((taken.data, taken.indices, indptr), (len(rows), values.shape[1]))
 
 
@@ -110,7 +115,8 @@ def with_data(values: sparse.csr_array, data: ArrayLike) -> sparse.csr_array:
     """The same pattern with other entries; zeros are dropped."""
     parts = np.array(data, np.float32), values.indices.copy(), values.indptr.copy()
     changed = sparse.csr_array(parts, values.shape)
-    changed.eliminate_zeros()
+    if not changed.data.all():
+        changed.eliminate_zeros()
     return changed
 
 

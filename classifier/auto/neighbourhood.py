@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from classifier.neighbours import nearest
-from kbindex.arrays import Floats, Ints, matrix, top_entries, unit_rows
+from classifier.neighbours import compare_all, positive_cosines
+from kbindex.arrays import Floats, Ints, matrix, unit_rows
 
 NEIGHBOURS = 15
 FOREIGN_NEIGHBOURS = 5
@@ -59,19 +59,18 @@ class Anchors:
 
     def _similar(self, vectors: Floats, language: str, among_anchors: bool) -> sparse.csr_array:
         count = min(NEIGHBOURS, len(self) // DOCUMENTS_PER_NEIGHBOUR)
-        shape = len(vectors), len(self)
         if not count:
-            return matrix([], [], shape)
+            return matrix([], [], (len(vectors), len(self)))
         (own, own_vectors), (others, other_vectors) = self._split(language)
-
-        def search(columns: Ints, candidates: Floats | None) -> sparse.csr_array:
-            found = nearest(vectors, count, candidates, exact=True)
-            return sparse.csr_array((found.data, columns[found.indices], found.indptr), shape)
-
-        near = search(own, None if among_anchors else own_vectors)
-        foreign = search(others, other_vectors)
-        bridges = top_entries(foreign, max(1, count * FOREIGN_NEIGHBOURS // NEIGHBOURS))
-        return top_entries(near + foreign, count) + bridges
+        near, near_places = compare_all(vectors, own_vectors, count + among_anchors)
+        if among_anchors:
+            near[near_places == np.arange(len(own))[:, None]] = 0
+        foreign, foreign_places = compare_all(vectors, other_vectors, count)
+        cosines, columns = np.hstack([foreign, near]), np.hstack([others[foreign_places], own[near_places]])
+        is_near = np.argsort(np.argsort(-cosines, axis=1, kind="stable"), axis=1) < count
+        bridges = min(len(others), max(1, count * FOREIGN_NEIGHBOURS // NEIGHBOURS))
+        is_bridge = (np.arange(cosines.shape[1]) < bridges).astype(np.float32)
+        return positive_cosines(cosines * (is_near + is_bridge), columns, len(self))
 
 
 def smooth(scores: Floats, graph: sparse.csr_array, share: float, steps: int) -> Floats:

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from classifier.auto.columns import SynsetColumns
 from classifier.auto.weighting import Bag, Glossary
-from kbindex.arrays import Floats, Ints, inverse, selector, unit_rows
+from kbindex.arrays import Floats, Ints, inverse, packed, selector, unit_rows
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel, product
 from kbindex.vocabulary import Vocabulary
@@ -52,10 +52,10 @@ class Features:
 
     def _mapped(self, glossary: Glossary) -> tuple[sparse.csr_array, sparse.csr_array]:
         if glossary not in self._mappings:
-            whole, cognate = (
-                selector(self.spellings.find(keys), len(self.spellings)) for keys in glossary.spellings
-            )
-            spelt = (whole + cognate) * np.float32(SPELLING_WEIGHT / 2**0.5)
+            columns = np.column_stack([self.spellings.find(keys) for keys in glossary.spellings])
+            weights = np.full(columns.shape, SPELLING_WEIGHT / 2**0.5)
+            spelt = packed(weights, columns, columns >= 0, len(self.spellings))
+            spelt.sum_duplicates()  # a multiword is its own cognate
             self._mappings[glossary] = (
                 sparse.hstack([self.synsets.select(glossary.profiles), spelt], "csr"),
                 spelt,

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from kbindex.arrays import Floats, Ints, scale_columns, take_rows, unit_rows, with_data
+from kbindex.arrays import Floats, Ints, take_rows, unit_rows, with_data
 from kbindex.concepts import concept_graph
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
@@ -31,16 +31,16 @@ COGNATE_LETTERS = 6
 
 _ALIKE = {"ph": "f", "h": "", "k": "c", "z": "c", "y": "i"} | {2 * letter: letter for letter in "cflmnprst"}
 _COGNATE = (
-    pl.when(UNACCENTED.str.contains(" ", literal=True))
-    .then(UNACCENTED)
-    .otherwise(UNACCENTED.str.replace_many(_ALIKE, leftmost=True).str.head(COGNATE_LETTERS) + "-")
+    pl.when(pl.first().str.contains(" ", literal=True))
+    .then(pl.first())
+    .otherwise(pl.first().str.replace_many(_ALIKE, leftmost=True).str.head(COGNATE_LETTERS) + "-")
 )
 
 
 def spellings(terms: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each term without accents, and a key that it shares with its cognates."""
-    plain, cognate = terms.to_frame().select(plain=UNACCENTED, cognate=_COGNATE)
-    return plain, cognate
+    plain = terms.to_frame().select(UNACCENTED)
+    return plain.to_series(), plain.select(_COGNATE).to_series()
 
 
 def prominence(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:
@@ -96,7 +96,7 @@ class Bag:
     @cached_property
     def vectors(self) -> sparse.csr_array:
         """Documents × terms: tf-idf of unit length."""
-        return unit_rows(scale_columns(with_data(self.counts, np.log1p(self.counts.data)), self.idf))
+        return unit_rows(with_data(self.counts, np.log1p(self.counts.data) * self.idf[self.counts.indices]))
 
     @cached_property
     def glossary_vectors(self) -> sparse.csr_array:

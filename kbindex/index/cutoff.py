@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from kbindex.errors import UserError
 
-_WORTH_SELECTING = 10_000
-"""Of so many pairs, selecting the best is cheaper than sorting all."""
+_MANY_PAIRS = 10_000
+"""Of so many pairs, selecting the best is cheaper than sorting all, and threads pay."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +29,13 @@ class Cutoff:
 
     def apply(self, pairs: pl.DataFrame, ranking: str, tie: str) -> pl.DataFrame:
         """Cut each group of rows with the same `ranking`, best ``score`` first and then by `tie`."""
-        score = pl.col("score")
-        kept = pairs.filter(score >= self.score if self.score else score > 0)
+        score, group, is_large = pl.col("score"), pl.col(ranking), len(pairs) > _MANY_PAIRS
+        kept = pairs.lazy().filter(score >= self.score if self.score else score > 0)
         if self.fraction:
             kept = kept.filter(score >= self.fraction * score.max().over(ranking))
-        if self.count is not None and len(kept) > _WORTH_SELECTING:
+        if self.count is not None and is_large:
             kept = kept.filter(score >= score.top_k(self.count).min().over(ranking))
-        kept = kept.sort(ranking, "score", tie, descending=[False, True, False])
-        if self.count is None:
-            return kept
-        groups = kept[ranking].to_numpy()
-        is_within = np.ones(len(groups), bool)
-        is_within[self.count :] = groups[self.count :] != groups[: -self.count]
-        return kept[np.flatnonzero(is_within)]
+        kept = kept.sort(ranking, "score", tie, descending=[False, True, False], multithreaded=is_large)
+        if self.count is not None:
+            kept = kept.filter(group.ne_missing(group.shift(min(self.count, len(pairs)))))
+        return kept.collect(engine="in-memory", optimizations=pl.QueryOptFlags.none())

@@ -31,8 +31,8 @@ _TOKENS = (
     .str.extract_all(rf"{WORD}|\x00|{_PAUSE}")
 )
 _MARKS = pl.first().str.replace("\0", STOP, literal=True).str.replace(_PAUSE, PAUSE)
-_LOWER = pl.first().str.to_lowercase()
-_IS_FOLDED = _LOWER.str.contains(r"^[a-z0-9à-öø-ÿ]+$")
+_LOWER = pl.first().str.to_lowercase().str.strip_chars(STOP + PAUSE).str.replace_all("ß", "ss", literal=True)
+_IS_FOLDED = _LOWER.str.contains(r"^[a-z0-9à-öø-ÿ]*$")
 _FOLDED = (
     pl.first()
     .str.normalize("NFKC")
@@ -124,8 +124,8 @@ def fold(phrases: pl.Series) -> pl.Series:
 
 def _cut(strings: pl.Series, into: pl.Expr) -> tuple[pl.Series, Ints]:
     """The pieces of all strings end to end, and how many each has."""
-    pieces, counts = strings.to_frame().select(pieces=into).with_columns(counts=pl.first().list.len())
-    return pieces.explode(empty_as_null=False), counts.to_numpy().astype(np.int32)
+    pieces = strings.to_frame().select(into).to_series()
+    return pieces.explode(empty_as_null=False), pieces.list.len().to_numpy().astype(np.int32)
 
 
 def _distinct(strings: pl.Series) -> tuple[pl.Series, Ints]:
