@@ -121,13 +121,17 @@ def _build(lexicon: Lexicon) -> Arrays:
     strong = unit_rows(top_entries(scale_columns(links, worth[core]), STRONG_LINKS), order=1)
     places = locate(core, np.arange(size))
     bridges = _bridges(relations, scale_rows(selector(places, len(core)), worth), places < 0)
-    bridges, near = (_widened(part, core, size) for part in (bridges, take_rows(_short_walks(strong), places)))
+    bridges, near = (
+        _widened(part, core, size) for part in (bridges, take_rows(_short_walks(strong), places))
+    )
     near += STAY**PROFILE_STEPS * selector(np.where(places < 0, np.arange(size), -1), size)
     return {"core": core, "links": links, "degrees": degrees, "bridges": bridges, "surroundings": near}
 
 
 def _short_walks(links: sparse.csr_array) -> sparse.csr_array:
-    step = walks = STAY * sparse.eye_array(links.shape[0], dtype=np.float32, format="csr") + (1 - STAY) * links
+    step = walks = (
+        STAY * sparse.eye_array(links.shape[0], dtype=np.float32, format="csr") + (1 - STAY) * links
+    )
     for _ in range(PROFILE_STEPS - 1):
         walks = top_product(walks, step, PROFILE_SYNSETS, THREADS)
     return walks

@@ -14,9 +14,10 @@ from scipy import sparse
 from classifier.auto.columns import SynsetColumns
 from classifier.auto.weighting import Bag, Glossary
 from kbindex.arrays import Floats, Ints, inverse, packed, selector, unit_rows
+from kbindex.concepts import concept_graph
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel, product
-from kbindex.vocabulary import Vocabulary
+from kbindex.vocabulary import FEW, Vocabulary
 
 DIMENSIONS = 192
 """More keep finer distinctions; fewer generalise better from a handful of labels."""
@@ -27,6 +28,8 @@ ENCODER_SHARE = 0.5
 """An encoder's part in the similarity of two documents."""
 CENTRE_PRIOR = 20
 """A language with few documents is centred mostly on the whole corpus, as if it had this many more."""
+REMEMBERED_TERMS = 100_000
+"""A server meets the same words in text after text, and keeps the vectors of this many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +38,30 @@ class Features:
 
     synsets: SynsetColumns
     spellings: Vocabulary
-    _mappings: WeakKeyDictionary[Glossary, tuple[sparse.csr_array, sparse.csr_array]] = field(
+    _spelt: WeakKeyDictionary[Glossary, sparse.csr_array] = field(
         default_factory=WeakKeyDictionary, init=False
     )
 
     def __len__(self) -> int:
         return len(self.synsets) + len(self.spellings)
 
-    def of_terms(self, glossary: Glossary) -> sparse.csr_array:
-        """The glossary's terms × features."""
-        return self._mapped(glossary)[0]
+    def of_terms(self, glossary: Glossary, rows: Ints | None = None) -> sparse.csr_array:
+        """The glossary's terms, or only these, × features."""
+        spelt = self.of_spellings(glossary)
+        if rows is None:
+            return sparse.hstack([self.synsets.select(glossary.profiles), spelt], "csr")
+        profiles = concept_graph(glossary.lexicon).profiles(glossary.senses[rows])
+        return sparse.hstack([self.synsets.select(profiles), spelt[rows]], "csr")
 
     def of_spellings(self, glossary: Glossary) -> sparse.csr_array:
         """The glossary's terms × spellings."""
-        return self._mapped(glossary)[1]
-
-    def _mapped(self, glossary: Glossary) -> tuple[sparse.csr_array, sparse.csr_array]:
-        if glossary not in self._mappings:
+        if glossary not in self._spelt:
             columns = np.column_stack([self.spellings.find(keys) for keys in glossary.spellings])
             weights = np.full(columns.shape, SPELLING_WEIGHT / 2**0.5)
             spelt = packed(weights, columns, columns >= 0, len(self.spellings))
             spelt.sum_duplicates()  # a multiword is its own cognate
-            self._mappings[glossary] = (
-                sparse.hstack([self.synsets.select(glossary.profiles), spelt], "csr"),
-                spelt,
-            )
-        return self._mappings[glossary]
+            self._spelt[glossary] = spelt
+        return self._spelt[glossary]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,7 @@ class Space:
     languages: Vocabulary
     centres: Floats
     """The mean of each language, and last that of the corpus. Taking it off leaves topic, not language."""
+    _remembered: dict[tuple[str, str], Floats] = field(default_factory=dict, init=False)
 
     @classmethod
     def fit(cls, bags: Sequence[Bag], lexicon: Lexicon, order: Ints) -> tuple[Self, Floats]:
@@ -106,7 +108,7 @@ class Space:
 
     def embed(self, bag: Bag) -> Floats:
         """Documents × dimensions; zeros for a document with no known feature."""
-        raw = product(bag.glossary_vectors, product(self.features.of_terms(bag.glossary), self.basis))
+        raw = product(bag.glossary_vectors, self._term_vectors(bag.glossary))
         centre = self.centres[self.languages.find([bag.batch.language])[0]]
         centred: Floats = (raw - centre) * raw.any(axis=1, keepdims=True)
         return centred
@@ -114,6 +116,18 @@ class Space:
     def spellings(self, bag: Bag) -> sparse.csr_array:
         """Documents × spellings, of unit length."""
         return unit_rows(bag.glossary_vectors @ self.features.of_spellings(bag.glossary))
+
+    def _term_vectors(self, glossary: Glossary) -> Floats:
+        if not 0 < len(glossary.terms) <= FEW:
+            return product(self.features.of_terms(glossary), self.basis)
+        keys = [(glossary.language, term) for term in glossary.terms.strings.to_list()]
+        known = list(map(self._remembered.get, keys))
+        new = np.flatnonzero([vector is None for vector in known])
+        for row, vector in zip(new, product(self.features.of_terms(glossary, new), self.basis), strict=True):
+            known[row] = vector
+            if len(self._remembered) < REMEMBERED_TERMS:
+                self._remembered[keys[row]] = vector
+        return np.array(known)
 
 
 def join_vectors(latent: Floats, encoded: Floats | None, centre: Floats | None) -> tuple[Floats, Floats]:

@@ -75,7 +75,9 @@ class Analyser:
         is_itself = (self._noun_weights[word_rows] > self._noun_weights[lemma_rows]) | is_function
         by_stem = self._tables["stems"].find(stems)
         by_stem[(word_rows >= 0) | (lemma_rows >= 0)] = -1
-        return pick(self._tables["stem_lemmas"]["lemma"], by_stem, words.zip_with(pl.Series(is_itself), lemmas))
+        return pick(
+            self._tables["stem_lemmas"]["lemma"], by_stem, words.zip_with(pl.Series(is_itself), lemmas)
+        )
 
     def _with_parts(self, lemmas: pl.Series) -> tuple[pl.Series, Ints]:
         """Each lemma followed by its parts if it is an unknown compound, and how many terms that makes."""

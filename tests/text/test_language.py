@@ -13,7 +13,8 @@ def test_the_examples_are_detected(examples):
 @pytest.mark.parametrize(
     "text",
     [
-        "Ministry of Transport, Freedom of Information Office. " * 3 + "Die Brücke wird im Mai saniert. " * 40,
+        "Ministry of Transport, Freedom of Information Office. " * 3
+        + "Die Brücke wird im Mai saniert. " * 40,
         "Die Einnahmen der Gemeinden nach Jahren und Ländern\n" + "2019  1.204,5  88,1\n" * 500,
     ],
     ids=["letterhead", "figures"],
