@@ -23,6 +23,7 @@ from kbindex.index.interface import HITS, Index, Queries, idf
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import PIVOT, is_noun, lemmas_of
 from kbindex.text.language import UNDETERMINED
+from kbindex.text.lemmas import inflections
 from kbindex.text.stopwords import stopwords
 from kbindex.text.tokens import fold
 from kbindex.vocabulary import Vocabulary
@@ -82,7 +83,7 @@ def query(
         raise UserError(f"the topic has over {LONGEST_TOPIC} characters; give a few words")
     lexicon = index.lexicon
     class_ = Class(
-        topic, {language or _plain_language(lexicon, topic): topic}, senses=tuple(dict.fromkeys(senses))
+        topic, {language or _plain_language(index, topic): topic}, senses=tuple(dict.fromkeys(senses))
     )
     words = _choose_senses(lexicon, class_)
     synsets, closeness = _surroundings(lexicon, words)
@@ -139,12 +140,20 @@ def hits_of(
     }
 
 
-def _plain_language(lexicon: Lexicon, topic: str) -> str:
-    """A language that has each word as spelt. It saves loading every language's inflections to find one."""
-    words = fold(pl.Series([topic]))[0].split()
-    for language in sorted(lexicon.languages, key=lambda language: language != PIVOT):
-        content = [word for word in words if word not in stopwords(language)]
-        if content and (lexicon.lemmas(language).find(content) >= 0).all():
+def _plain_language(index: Index, topic: str) -> str:
+    """A language that has each word as spelt, or else one of the documents' that has it inflected.
+
+    It saves loading every language's inflections to find one.
+    """
+    lexicon, words = index.lexicon, fold(pl.Series([topic]))[0].split()
+    languages = sorted(lexicon.languages, key=lambda language: language != PIVOT)
+    tries = [(each, False) for each in languages] + [
+        (each, True) for each in languages if each in index.status()
+    ]
+    for language, inflected in tries:
+        content = pl.Series([word for word in words if word not in stopwords(language)], dtype=pl.String)
+        lemmas = inflections(language).lemmatise(content) if inflected else content
+        if len(lemmas) and (lexicon.lemmas(language).find(lemmas) >= 0).all():
             return language
     return UNDETERMINED
 

@@ -69,7 +69,7 @@ class ConceptGraph:
 
         Gives the synsets walked, and their ratios (synsets × rows), where 1 means unrelated.
         """
-        degrees = self.links.sum(axis=1)[:, None]
+        degrees = self.degrees[self.core, None]
         share = CONTINUE * inverse(degrees)
         start = self.bridged(seeds)[:, self.core].T.toarray() * inverse(degrees) * degrees.sum()
         ratios = start

@@ -36,6 +36,9 @@ MANIFEST = "kbclassify-index.json"
 SMALL_SEGMENT = 1_000_000
 """Neighbouring segments with fewer tokens than this between them are joined, so that adding documents one
 at a time does not make reading slow."""
+JOINED_GROWTH = 4
+"""A segment is rewritten only to join one that is at least a quarter of its size, so adding costs in step
+with what is added."""
 
 
 class EmbeddedIndex:
@@ -89,11 +92,17 @@ class EmbeddedIndex:
 
     def batches(self, language: str, places: Ints | None = None) -> Iterator[Batch]:
         segments = [segment for segment in self._segments if segment.language == language]
+
+        def chosen(segment: Segment) -> Batch | None:
+            if places is None:
+                return segment.batch(self.lexicon)
+            if not len(rows := np.flatnonzero(np.isin(segment.places(), places))):
+                return None
+            batch = segment.batch(self.lexicon)
+            return batch if len(rows) == len(batch) else batch.take(rows)
+
         with self._reading():
-            for batch in in_parallel(lambda segment: segment.batch(self.lexicon), segments):
-                rows = np.flatnonzero(np.isin(batch.places, batch.places if places is None else places))
-                if len(rows):
-                    yield batch if len(rows) == len(batch) else batch.take(rows)
+            yield from filter(None, in_parallel(chosen, segments))
 
     def frequencies(self, language: str, terms: Vocabulary) -> Ints:
         total = np.zeros(len(terms), np.int64)
@@ -133,29 +142,29 @@ class EmbeddedIndex:
         return len(doomed)
 
     def _join_small_segments(self) -> None:
-        runs: list[list[Segment]] = []
-        room = 0
+        runs: list[tuple[list[Segment], int]] = []
         for segment in sorted(self._segments, key=lambda segment: segment.language):
-            size = len(segment.tokens().ids)
-            if not runs or runs[-1][0].language != segment.language or size > room:
-                runs.append([])
-                room = SMALL_SEGMENT
-            runs[-1].append(segment)
-            room -= size
+            run, size = [segment], segment.length
+            while runs and runs[-1][0][0].language == segment.language:
+                if runs[-1][1] > min(JOINED_GROWTH * size, SMALL_SEGMENT - size):
+                    break
+                earlier, length = runs.pop()
+                run, size = earlier + run, length + size
+            runs.append((run, size))
         nothing = pl.Series([], dtype=pl.Int64)
-        self._segments = [joined for run in runs if (joined := self._rewrite(run, nothing))]
+        self._segments = [joined for run, _ in runs if (joined := self._rewrite(run, nothing))]
 
     def _rewrite(self, run: list[Segment], without: pl.Series) -> Segment | None:
         """One segment with the run's documents but those at some places; none if that leaves nothing."""
-        documents = pl.concat([segment.documents() for segment in run])
-        places = documents.select("place").collect()["place"]
-        rows = np.flatnonzero(~np.isin(places.to_numpy(), without.to_numpy()))
+        places = np.concatenate([segment.places() for segment in run])
+        rows = np.flatnonzero(~np.isin(places, without.to_numpy()))
         if len(run) == 1 and len(rows) == len(places):
             return run[0]
         if not len(rows):
             return None
         tokens = Tokens.concatenate([segment.tokens() for segment in run]).take(rows)
-        return Segment.write(self.folder / "segments", documents.collect()[rows], tokens)
+        documents = pl.concat([segment.documents() for segment in run]).collect()[rows]
+        return Segment.write(self.folder / "segments", documents, tokens)
 
     def _create(self, allowed: bool) -> None:
         if not allowed:

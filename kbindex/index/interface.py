@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from kbindex.arrays import Floats, Ints, take_rows
+from kbindex.arrays import Floats, Ints, selector
 from kbindex.corpus.document import Document
 from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
@@ -32,7 +32,7 @@ class Queries:
 
     def over(self, terms: Vocabulary) -> sparse.csr_array:
         """The weights as `terms` × queries."""
-        return take_rows(self.weights.T.tocsr(), self.terms.find(terms.strings))
+        return (self.weights @ selector(terms.find(self.terms.strings), len(terms))).T.tocsr()
 
     def scores(self, documents: Terms) -> sparse.csr_array:
         """Documents × queries."""

@@ -6,10 +6,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from kbindex.corpus.records import Columns
-from kbindex.errors import UserError
+from kbindex.errors import NotOurs, UserError
 from kbindex.index.elastic.address import Address, is_address
-from kbindex.index.elastic.foreign import read_server_documents
-from kbindex.index.elastic.index import ElasticIndex, NotOurs
 from kbindex.index.embedded import EmbeddedIndex
 from kbindex.index.interface import Index
 from kbindex.kb.lexicon import Lexicon, load_lexicon
@@ -23,6 +21,8 @@ def open_index(
     It is made if `create` allows it; on a server with this many `shards`, by default three.
     """
     if is_address(location):
+        from kbindex.index.elastic.index import ElasticIndex
+
         return ElasticIndex(Address.of_index(location), lexicon or load_lexicon(), create, shards)
     if shards:
         raise UserError(f"{location}: only an index on a server has shards; leave out --shards")
@@ -51,6 +51,8 @@ def working_index(
     except NotOurs:
         if create or not location:
             raise
+        from kbindex.index.elastic.foreign import read_server_documents
+
         kept, corpus = None, read_server_documents(location, columns or Columns())
     with nullcontext(kept) if kept else temporary_index() as index:
         if corpus:

@@ -12,7 +12,7 @@ from scipy import sparse
 from kbindex.arrays import Ints
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
-from kbindex.storage import Arrays, cached_arrays, load_arrays, replacing, save_arrays
+from kbindex.storage import Arrays, cached_arrays, load_array, load_arrays, replacing, save_arrays
 from kbindex.text import analysis
 from kbindex.text.terms import Terms
 from kbindex.text.tokens import Tokens
@@ -45,6 +45,14 @@ class Segment:
 
     def documents(self) -> pl.LazyFrame:
         return pl.scan_parquet(self.folder / "documents.parquet", glob=False, hive_partitioning=False)
+
+    def places(self) -> Ints:
+        return self.documents().select("place").collect()["place"].to_numpy()
+
+    @property
+    def length(self) -> int:
+        """In tokens."""
+        return len(load_array(self.folder / "tokens" / "ids.npy"))
 
     def tokens(self) -> Tokens:
         return Tokens(**load_arrays(self.folder / "tokens"))

@@ -2,8 +2,6 @@
 
 from functools import cache
 
-import langcodes
-
 from kbindex.errors import UserError
 
 UNDETERMINED = "und"
@@ -22,6 +20,8 @@ def language_code(tag: str) -> str:
     >>> [language_code(tag) for tag in ("DE", "deu", "ger", "en-GB", "pt_BR", "arb", "cmn")]
     ['de', 'de', 'de', 'en', 'pt', 'ar', 'zh']
     """
+    import langcodes
+
     try:
         language = langcodes.Language.get(tag.strip()).prefer_macrolanguage()
     except ValueError:

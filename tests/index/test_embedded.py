@@ -111,3 +111,17 @@ def test_a_reader_is_told_when_a_writer_overtakes_it(index):
     for read in (index.ids, lambda: list(index.batches("en"))):
         with pytest.raises(UserError, match="changed by another program"):
             read()
+
+
+def test_small_additions_rewrite_little_and_leave_few_segments(tmp_path, lexicon):
+    def documents(numbers):
+        return [Document(str(number), "The bank lends money.", language="en") for number in numbers]
+
+    index = kbindex.open_index(tmp_path / "index", create=True, lexicon=lexicon)
+    index.add(documents(range(1000)))
+    (large,) = index.folder.glob("segments/*")
+    for number in range(1000, 1040):
+        index.add(documents([number]))
+    assert large.exists()
+    assert len(list(index.folder.glob("segments/*"))) <= 4
+    assert index.ids()["id"].to_list() == list(map(str, range(1040)))

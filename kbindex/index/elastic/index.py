@@ -12,7 +12,7 @@ from polars.io.plugins import register_io_source
 
 from kbindex.arrays import Ints
 from kbindex.corpus.document import Document
-from kbindex.errors import UserError
+from kbindex.errors import NotOurs
 from kbindex.home import home
 from kbindex.index.batch import SCHEMA, Batch, documents_of, tables
 from kbindex.index.cutoff import Cutoff
@@ -39,10 +39,6 @@ TERMS_PER_REQUEST = 50_000
 
 _WITHOUT_TEXT = pl.Schema({name: type_ for name, type_ in SCHEMA.items() if name not in ("text", "metadata")})
 _WITH_TERMS = pl.Schema({**_WITHOUT_TEXT, "packed": pl.String()})
-
-
-class NotOurs(UserError):
-    """The address holds an index of the user's own."""
 
 
 class ElasticIndex:
