@@ -7,13 +7,14 @@ from statistics import fmean, median, quantiles
 from markdown_table import heading, row
 from quality_corpus import Corpora, Corpus
 
-from classifier import Class, Prediction, Taxonomy, evaluate, predict_indexed
+from classifier import Class, Fit, Prediction, Taxonomy, evaluate, predict_indexed
 
 DEEPEST = 10
 BANDS = 5
 OFF_TOPIC = ("cooking", "fashion", "astrology")
 """Subjects that none of the corpora has a class for."""
 REMOVED_CLASSES = 3
+CLEARLY_LOWER = 0.1
 
 
 def cutoff(corpora: Corpora) -> None:
@@ -47,6 +48,7 @@ def cutoff(corpora: Corpora) -> None:
         "Class",
         "Its documents with no label",
         "With none, or a top score below the others' lower quartile",
+        f"With none, or a top score over {CLEARLY_LOWER} below what they had",
         "Their median top score",
         "The others'",
     )
@@ -94,13 +96,17 @@ def _share(corpus: Corpus, taxonomy: Taxonomy, class_id: str) -> str:
     return f"{fmean(any(label.id == class_id for label in each.labels) for each in predictions):.1%}"
 
 
+def _top_scores(fitted: Fit) -> dict[str, float]:
+    return {
+        each.id: each.labels[0].score if each.labels else 0.0 for each in predict_indexed(fitted, top_k=1)
+    }
+
+
 def _orphans(corpus: Corpus, class_: Class) -> None:
     others = tuple(each for each in corpus.taxonomy.classes if each.id != class_.id)
     fitted, members = corpus.fit(taxonomy=replace(corpus.taxonomy, classes=others)), _members(corpus, class_)
     unlabelled = {each.id for each in predict_indexed(fitted) if not each.labels}
-    tops = {
-        each.id: each.labels[0].score if each.labels else 0.0 for each in predict_indexed(fitted, top_k=1)
-    }
+    tops, before = _top_scores(fitted), _top_scores(corpus.fit())
     rest = [score for id, score in tops.items() if id not in members]
     quartile = quantiles(rest)[0]
     row(
@@ -108,6 +114,7 @@ def _orphans(corpus: Corpus, class_: Class) -> None:
         class_.name(),
         f"{fmean(id in unlabelled for id in members):.0%}",
         f"{fmean(id in unlabelled or tops[id] < quartile for id in members):.0%}",
+        f"{fmean(id in unlabelled or tops[id] < before[id] - CLEARLY_LOWER for id in members):.0%}",
         median(tops[id] for id in members),
         median(rest),
     )

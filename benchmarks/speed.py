@@ -1,12 +1,14 @@
 """Time and peak memory of whole processes: python benchmarks/speed.py SHARED [--only PART...]
 
-Needs Linux, GNU time and, for MiniLM, the 'encoder' extra. Annif belongs in an environment of its own, with
-NLTK's punkt_tab in the folder that NLTK_DATA names.
+Needs Linux, GNU time and, for MiniLM, the 'encoder' extra. Annif and wn belong in an environment of their own
+(--peers), with NLTK's punkt_tab in the folder that NLTK_DATA names. Elasticsearch needs .ci/opensearch.
 """
 
 import argparse
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from speed_peers import peers
 from speed_shapes import SHAPES, SOURCE, shapes
 
 REPEATS = 5
-TOPIC = "renewable energy"
+TOPICS = "renewable energy", "Brücken", "apprentissage automatique", "Windkraftanlagen"
 LABELLED = 1000
 """Documents whose labels rmgt gets, whatever the corpus's size."""
 
@@ -28,10 +30,14 @@ def start(bench: Bench) -> None:
     shutil.rmtree(home, ignore_errors=True)
     name = "First run on the example, in an empty home"
     report(name, bench.run(name, *EXAMPLE, home=home))
-    for name, arguments in (("`--help`", ["--help"]), ("Later run on the example", EXAMPLE)):
-        costs = [bench.run(name, *arguments) for _ in range(REPEATS)]
-        if all(costs):
-            report(name, sorted(costs, key=lambda cost: cost.seconds)[REPEATS // 2], f"median of {REPEATS}")
+    _median(bench, "`--help`", "--help")
+    _median(bench, "Later run on the example", *EXAMPLE)
+
+
+def _median(bench: Bench, name: str, *arguments: str | Path) -> None:
+    costs = [bench.run(name, *arguments) for _ in range(REPEATS)]
+    if all(costs):
+        report(name, sorted(costs, key=lambda cost: cost.seconds)[REPEATS // 2], f"median of {REPEATS}")
 
 
 def methods(bench: Bench) -> None:
@@ -42,9 +48,14 @@ def methods(bench: Bench) -> None:
             bench.classify(name, bench.classes(corpus), bench.documents(corpus), "--method", method)
     index = "--index", bench.scratch / "index"
     bench.time(f"`index add` {SOURCE}", "index", "add", bench.documents(SOURCE), *index)
-    bench.time("`query` it", "query", TOPIC, *index)
-    if bench.classify("`classify --index` it", bench.classes(SOURCE), *index):
+    for topic in TOPICS:
+        _median(bench, f"`query` it for {topic}", "query", topic, *index)
+    bench.time("`classes` on it", "classes", bench.classes(SOURCE), *index)
+    model = bench.scratch / "saved.model"
+    if bench.classify("`classify --index --save` it", bench.classes(SOURCE), *index, "--save", model):
         bench.time("`evaluate` that", "evaluate", bench.output, "--gold", bench.folder(SOURCE) / "gold.csv")
+        bench.time("`classify --model` debian", "classify", bench.documents("debian"), "--model", model)
+    bench.time("`kb lookup`", "kb", "lookup", "energy")
 
 
 def scale(bench: Bench) -> None:
@@ -66,7 +77,7 @@ def _at_size(
 
     time("`index add`", "index", "add", recombiner.write(folder / "all.jsonl", 0, size))
     time("adding 1% more", "index", "add", recombiner.write(folder / "more.jsonl", size, -(-size // 100)))
-    time("`query`", "query", TOPIC)
+    time("`query`", "query", TOPICS[0])
     files = "--classes", bench.classes(SOURCE), "--output", folder / "predictions.jsonl"
     for method in bench.options.methods:
         labelled = ()
@@ -76,7 +87,63 @@ def _at_size(
     return costs
 
 
-PARTS = {part.__name__: part for part in (start, peers, methods, scale, shapes)}
+def graph(bench: Bench) -> None:
+    _script(bench, "rmgt_speed.py", bench.options.shared)
+
+
+def wordnet(bench: Bench) -> None:
+    if bench.options.peers:
+        _script(bench, "kb_import.py", bench.options.shared, bench.options.peers / "bin/python")
+    else:
+        print("\nwn was not run: give --peers")
+
+
+def babelnet(bench: Bench) -> None:
+    _script(bench, "kb_babelnet.py", bench.scratch)
+
+
+def python(bench: Bench) -> None:
+    _script(bench, "python_api.py", bench.options.shared)
+
+
+def http(bench: Bench) -> None:
+    _script(bench, "http_latency.py", bench.options.shared)
+
+
+def page(bench: Bench) -> None:
+    _script(bench, "http_latency.py", bench.options.shared, "--page")
+
+
+def elasticsearch(bench: Bench) -> None:
+    _script(bench, "elasticsearch_throughput.py", bench.options.shared)
+
+
+def _script(bench: Bench, name: str, *arguments: str | Path) -> None:
+    """A part that needs a process of its own. If it fails, the rest go on."""
+    print(f"\n## {name}\n", flush=True)
+    command = sys.executable, Path(__file__).with_name(name), *arguments
+    if status := subprocess.run(command, env=os.environ | {"KBCLASSIFY_HOME": str(bench.home)}).returncode:
+        print(f"failed ({status})", flush=True)
+
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        start,
+        peers,
+        graph,
+        wordnet,
+        methods,
+        python,
+        http,
+        page,
+        elasticsearch,
+        shapes,
+        scale,
+        babelnet,
+    )
+}
+METHODS = ["auto", "names", "jointmc", "rmgt"]
 
 
 def main() -> None:
@@ -84,16 +151,16 @@ def main() -> None:
     add = parser.add_argument
     add("shared", type=Path, help="the folder with corpora/ and taxonomies/")
     add("--only", nargs="+", choices=PARTS, default=list(PARTS), help="parts to run")
-    add("--annif", type=Path, metavar="COMMAND", help="peers: the path of the annif command")
-    add("--sizes", nargs="+", type=int, default=[21_000, 210_000], help="scale: numbers of documents")
-    add("--methods", nargs="+", choices=("auto", "names", "jointmc", "rmgt"), default=["auto"], help="scale")
+    add("--peers", type=Path, metavar="FOLDER", help="a virtual environment with annif and wn")
+    add("--sizes", nargs="+", type=int, default=[21_000, 210_000, 1_000_000], help="scale: documents")
+    add("--methods", nargs="+", choices=METHODS, default=METHODS, help="scale: which of them")
     add("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES), help="shapes: which of them")
     add("--shrink", type=int, default=1, metavar="N", help="shapes: make generated inputs N times smaller")
     add("--limit", type=int, default=0, metavar="SECONDS", help="stop any kbclassify that takes longer")
     options = parser.parse_args()
     if not (options.shared / "corpora").is_dir():
         parser.error(f"{options.shared}: it has no corpora/ folder")
-    if options.annif and not Path(os.environ.get("NLTK_DATA", ""), "tokenizers/punkt_tab/english").is_dir():
+    if options.peers and not Path(os.environ.get("NLTK_DATA", ""), "tokenizers/punkt_tab/english").is_dir():
         parser.error("Annif needs tokenizers/punkt_tab in the folder that NLTK_DATA names")
 
     print(f"Cores: {len(os.sched_getaffinity(0))}. Load before starting: {os.getloadavg()[0]:.1f}.")

@@ -33,8 +33,8 @@ def peers(bench: Bench) -> None:
 def _annif(bench: Bench) -> None:
     acts = list(read_documents(bench.documents("eurlex")))
     ours = _ours(bench, "eurlex", _words(acts), "words")
-    if not bench.options.annif:
-        row("Annif", "", "", "", "not run: give --annif")
+    if not bench.options.peers:
+        row("Annif", "", "", "", "not run: give --peers")
         return
     folder = bench.scratch / "annif"
     english = [each for each in acts if each.language == "en"]
@@ -51,7 +51,7 @@ def _annif(bench: Bench) -> None:
 
     def annif(*arguments: str | Path) -> Cost:
         settings = {"ANNIF_PROJECTS": str(folder / "projects.cfg"), "ANNIF_DATADIR": str(folder / "data")}
-        return measure(bench.options.annif, *arguments, **settings)
+        return measure(bench.options.peers / "bin/annif", *arguments, **settings)
 
     training = written("training", [each for each in english if each.id in given])
     (folder / "projects.cfg").write_text(PROJECT)

@@ -1,10 +1,7 @@
-"""The quality and speed of `query`: python benchmarks/topic_search.py SHARED_FOLDER"""
+"""The quality of `query`: python benchmarks/topic_search.py SHARED_FOLDER"""
 
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 
 from classifier import query, read_labels, read_taxonomy
@@ -55,18 +52,7 @@ def precisions(index: Index, corpus: Path) -> dict[str, float]:
     }
 
 
-def seconds(*arguments: object) -> float:
-    start = time.perf_counter()
-    command = [Path(sys.executable).with_name("kbclassify"), *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
 def main(shared: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        seconds("index", "add", shared / "corpora/tib-multilabel/documents.jsonl.gz", "--index", folder)
-        for topic in ("renewable energy", "Windkraftanlage", "apprentissage automatique", "law", "bridge"):
-            print(f"{topic:<28} {seconds('query', topic, '--index', folder):.2f} s, whole process")
     for name in ("debian", "tib", "sib200"):
         with temporary_index() as index:
             index.add(read_documents(shared / "corpora" / name / "documents.jsonl.gz"))

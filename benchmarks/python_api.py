@@ -1,4 +1,4 @@
-"""Time the readers and the evaluation: python benchmarks/reading.py SHARED_FOLDER"""
+"""Time calls within one process: python benchmarks/python_api.py SHARED_FOLDER"""
 
 import random
 import sys
@@ -9,8 +9,11 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+import classifier
 from classifier import Label, Prediction, evaluate, read_labels, read_taxonomy
-from kbindex import read_documents
+from kbindex import read_documents, temporary_index
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 @contextmanager
@@ -20,7 +23,7 @@ def timed(step: str) -> Iterator[None]:
     print(f"{step:<45} {time.perf_counter() - wall:6.2f} s  {time.process_time() - cpu:6.2f} s CPU")
 
 
-def main(shared: Path) -> None:
+def reading(shared: Path) -> None:
     acts, abstracts = shared / "corpora/eurlex", shared / "corpora/tib-multilabel/documents.jsonl.gz"
     with timed("eurlex, gzipped JSON Lines"):
         sum(1 for _ in read_documents(acts / "documents.jsonl.gz"))
@@ -40,5 +43,27 @@ def main(shared: Path) -> None:
         evaluate(predictions, gold, taxonomy=taxonomy)
 
 
+def classifying(shared: Path) -> None:
+    examples = list(read_documents(EXAMPLES / "documents.jsonl")), read_taxonomy(EXAMPLES / "classes.csv")
+    classifier.classify(*examples)  # loads the libraries and the knowledge base
+    with timed("classify: the example, once loaded"):
+        classifier.classify(*examples)
+    corpus = shared / "corpora/tib-multilabel"
+    documents = list(read_documents(corpus / "documents.jsonl.gz"))
+    with temporary_index() as index:
+        with timed(f"Index.add: {len(documents):,} abstracts"):
+            index.add(documents)
+        with timed("fit"):
+            fitted = classifier.fit(index, read_taxonomy(corpus / "classes.csv"))
+        with timed("predict_indexed"):
+            list(classifier.predict_indexed(fitted))
+        with timed("predict: 1,000 abstracts"):
+            classifier.predict(fitted.model, documents[:1000])
+        classifier.prepare_search(index)
+        with timed("query"):
+            classifier.query(index, "renewable energy")
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    reading(Path(sys.argv[1]))
+    classifying(Path(sys.argv[1]))
