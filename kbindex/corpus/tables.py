@@ -96,6 +96,7 @@ def _table(file: File, rows: Iterable[Row], known: Recogniser) -> Table:
     names, position = _find_header(top, known)
     if not names:
         return Table([], chain(top, filled))
+    _check_header(file, top, position, known)
     header = top[position][1]
     return Table(header, _under(file, header, chain(top[position + 1 :], filled)))
 
@@ -108,15 +109,35 @@ def _find_header(rows: list[Row], known: Recogniser) -> tuple[int, int]:
     """How many known names the header has, and its position."""
     best, widest = (0, 0), 0
     for position, (_, cells) in enumerate(rows):
-        names = len({column_key(cell) for cell in cells if 0 < len(cell) < 100 and known(cell)})
-        width = sum(map(bool, cells))
+        names, width = _names(cells, known), _width(cells)
         if names < 2 and any(map(URIS.fullmatch, cells)):
             names = 0
         # Among rows of data, one cell that reads "name" or "text" is no header.
-        if names > best[0] and (width > widest or names > 1):
+        # Under a header, not even several are: only a wider row shows that it was a title.
+        if names > best[0] and (width > widest or (names > 1 and not best[0])):
             best = names, position
         widest = max(widest, width)
     return best
+
+
+def _check_header(file: File, rows: list[Row], position: int, known: Recogniser) -> None:
+    """A title as wide as the table looks like a header or like data, so it never passes unmentioned."""
+    number, header = rows[position]
+    if wide := [cells[0] for _, cells in rows[:position] if _width(cells) >= _width(header)]:
+        log.warning("%s: skipped %s above the header in row %d", file.name, counted(wide, "row"), number)
+    for other, cells in rows[position + 1 :]:
+        if _names(header, known) < _names(cells, known) == sum(map(bool, cells)):
+            problem = f"may be the header, and so may row {number}; delete any rows above the header"
+            raise file.error(f"{problem}, or give its columns the usual names", f"row {other}")
+
+
+def _names(cells: list[str], known: Recogniser) -> int:
+    return len({column_key(cell) for cell in cells if 0 < len(cell) < 100 and known(cell)})
+
+
+def _width(cells: list[str]) -> int:
+    filled = sum(map(bool, cells))
+    return filled + (filled > 1 and not cells[0])  # pandas and R leave the first column without a name
 
 
 def _under(file: File, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:

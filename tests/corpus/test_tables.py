@@ -76,3 +76,23 @@ def test_whatever_is_written_is_read_back(rows, separator, newline, encoding, ti
     (table,) = read_tables(file, {"id", "text"}.__contains__)
     assert [tuple(row) for _, row in table.rows] == rows
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in cells for cell in row)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,type,source\nGoal,News,Web\nRates,Summary,Document\nBand,News,Web\n",
+        "Title,Type,Format\nGoal,Report,Print\nRates,Article,Text\nBand,Review,Print\n",
+        ",text,type,source\n0,Goal,Summary,Document\n1,Rates,News,Web\n2,Band,News,Web\n",
+        "Title,Our export\nAuthor,Ann\nid,text,type\n1,Goal,\n2,Rates,Summary\n3,Band,\n",
+    ],
+)
+def test_a_row_of_data_never_replaces_the_header(write, content):
+    assert [d.text or d.title for d in read_documents(write("a.csv", content))] == ["Goal", "Rates", "Band"]
+
+
+def test_a_title_as_wide_as_the_table_is_mentioned(write, caplog):
+    assert list(read_documents(write("a.csv", "Export,May\nid,text\n1,a\n"))) == [Document("1", "a")]
+    assert "skipped 1 row ('Export') above the header in row 2" in caplog.text
+    with pytest.raises(UserError, match="row 2: may be the header, and so may row 1"):
+        list(read_documents(write("a.csv", "Title,Export\nid,text\n1,a\n")))
