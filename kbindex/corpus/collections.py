@@ -55,16 +55,37 @@ def _headerless(file: File, rows: Iterator[Row], ids: Iterator[str], purpose: Pu
 
 
 def read_json(file: File, columns: Columns, purpose: Purpose) -> Iterator[Record]:
-    """JSON Lines, a list of documents, an object around such a list, or one document."""
+    """JSON Lines, a list of documents, an object around such a list, columns, or one document."""
     values = json_values(file)
     first = list(islice(values, 2))
     if len(first) != 1 or not isinstance(content := first[0][1], dict):
         return _records(file, chain(first, values), columns, purpose)
+    if keys := _row_keys(file, content, columns):
+        rows = [{field: column[key] for field, column in content.items()} for key in keys]
+        is_numbered = list(map(str, keys)) == list(map(str, range(len(keys))))
+        return _records(file, _items(rows), columns, purpose, None if is_numbered else iter(keys))
     lists = [value for value in content.values() if isinstance(value, list) and value]
     lists = [items for items in lists if isinstance(items[0], dict) and columns.roles(items[0])["text"]]
     if len(lists) == 1 and not columns.roles(content)["text"]:
         return _records(file, _items(lists[0]), columns, purpose)
     return _records(file, first, columns, purpose, iter([file.id]) if file.suffix == ".json" else None)
+
+
+def _row_keys(file: File, content: dict[str, Any], columns: Columns) -> list[Any]:
+    """The rows' positions or keys, if `content` is a table saved by columns as pandas does."""
+    roles = columns.roles(content)
+    fields = roles["id"] or roles["text"] or roles["title"]
+    if not fields or not all(isinstance(column, list | dict) for column in content.values()):
+        return []
+    keys = {f: list(c if isinstance(c, dict) else range(len(c))) for f, c in content.items()}
+    rows, column = keys[fields[0]], content[fields[0]]
+    if len(set(map(frozenset, keys.values()))) > 1 or any(isinstance(column[row], dict) for row in rows):
+        return []
+    if len(content) == 1 and isinstance(column, list) and len(rows) > 1 and not roles["id"]:
+        raise file.error(
+            f"{fields[0]!r} may list documents or paragraphs; add an 'id' for each, or one for all"
+        )
+    return rows
 
 
 def json_values(file: File) -> Iterator[tuple[str, Any]]:

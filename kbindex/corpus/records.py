@@ -85,6 +85,11 @@ def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[s
         def value(role: str) -> str:
             return "\n\n".join([text for field in roles[role] if (text := as_text(row[field]))])
 
+        for field in roles["id"]:
+            if _is_several(row[field]):
+                raise ValueError(
+                    f"the id {field!r} is a list or object; write one value, or give --id-column"
+                )
         metadata = {field: row[field] for field in rest if row[field] != ""}
         if isinstance(metadata.get("metadata"), dict):
             nested = metadata.pop("metadata").items()
@@ -95,6 +100,11 @@ def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[s
         return Record(document, tuple(labels), value("decision"))
 
     return make
+
+
+def _is_several(value: Any) -> bool:
+    """MongoDB exports one id as ``{"$oid": ...}``."""
+    return isinstance(value, list) or (isinstance(value, dict) and list(value) != ["$oid"])
 
 
 def labels_in(value: Any) -> list[str]:

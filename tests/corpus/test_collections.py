@@ -91,3 +91,37 @@ def test_any_text_survives_json_lines(write, texts, escaped):
     lines = (json.dumps({"id": n, "text": text}, ensure_ascii=escaped) for n, text in enumerate(texts))
     documents = read_documents(write("a.jsonl", "\n".join(lines)))
     assert [document.text for document in documents] == [clean(text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("content", "ids"),
+    [
+        ({"id": {"0": "a", "1": "b"}, "text": {"1": "two", "0": "one"}}, ["a", "b"]),
+        ({"id": ["a", "b"], "text": ["one", "two"]}, ["a", "b"]),
+        ({"text": {"a": "one", "b": "two"}}, ["a", "b"]),
+        ({"text": {"0": "one", "1": "two"}}, ["a.json:1", "a.json:2"]),
+        ({"text": ["one", "two"], "lang": [None, None]}, ["a.json:1", "a.json:2"]),
+        ([{"_id": {"$oid": "a"}, "text": "one"}, {"_id": {"$oid": "b"}, "text": "two"}], ["a", "b"]),
+    ],
+)
+def test_json_as_pandas_and_mongodb_save_it(write, content, ids):
+    documents = read_documents(write("a.json", json.dumps(content)))
+    assert list(documents) == [Document(ids[0], "one"), Document(ids[1], "two")]
+
+
+def test_a_list_of_paragraphs_is_one_document(write):
+    path = write("a.json", '{"id": "a", "text": ["one", "two"]}')
+    assert list(read_documents(path)) == [Document("a", "one\ntwo")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ({"id": ["a", "b"], "text": ["one"]}, "the id 'id' is a list or object"),
+        ([{"id": {"x": 1}, "text": "one"}], "item 1: the id 'id' is a list or object"),
+        ({"text": ["one", "two"]}, "may list documents or paragraphs"),
+    ],
+)
+def test_json_that_is_neither_rows_nor_a_document(write, content, message):
+    with pytest.raises(UserError, match=message):
+        list(read_documents(write("a.json", json.dumps(content))))
