@@ -1,6 +1,9 @@
 """Language codes and detection."""
 
+import re
+from copy import copy
 from functools import cache
+from typing import Any
 
 from kbindex.errors import UserError
 
@@ -11,6 +14,14 @@ EXCERPTS = 6
 EXCERPT_LENGTH = 100
 """A language is detected from evenly spaced excerpts, so that a foreign letterhead or quotation does not
 decide. More characters are slower, and no more often right."""
+
+PRIOR_BONUS = {"en": 11, "de": 10, "fr": 10, "it": 10, "es": 10}
+"""Added to the log scores of the starter's languages, since a few words fit some rare language by chance.
+More gains little on titles, and takes short texts from other languages. English wins near ties."""
+
+_LATIN = re.compile("[A-Za-z]")
+_NO_EVIDENCE = -1e30
+"""Below any real log score, and above py3langid's for a text in which it knows nothing."""
 
 
 @cache
@@ -32,12 +43,29 @@ def language_code(tag: str) -> str:
 
 
 def detect_language(text: str) -> str:
-    import py3langid
-
     sample = _excerpts(text)
     if sum(map(str.isalpha, sample)) * 4 < len(sample):  # a table of figures, say
         sample = _excerpts(" ".join(word for word in text.split() if any(map(str.isalpha, word))))
-    return language_code(py3langid.classify(sample)[0]) if sample else UNDETERMINED
+    if not sample:
+        return UNDETERMINED
+    plain, favouring = _identifiers()
+    # Two Chinese characters are weak evidence by their score, yet rule the favoured languages out.
+    language, score = (favouring if _LATIN.search(sample) else plain).classify(sample)
+    return language_code(language) if score > _NO_EVIDENCE else "en"
+
+
+@cache
+def _identifiers() -> tuple[Any, Any]:
+    """py3langid without and with the bonus. As part of the model's priors it takes no time per text."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    plain = LanguageIdentifier.from_model_file(MODEL_FILE)
+    plain.nb_pc[plain.nb_classes.index("zxx")] = _NO_EVIDENCE  # "no language" has nothing to fetch
+    favouring = copy(plain)
+    favouring.nb_pc = plain.nb_pc.copy()
+    for language, bonus in PRIOR_BONUS.items():
+        favouring.nb_pc[plain.nb_classes.index(language)] += bonus
+    return plain, favouring
 
 
 def _excerpts(text: str) -> str:

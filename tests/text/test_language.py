@@ -36,3 +36,31 @@ def test_spellings_of_a_code(tag):
 def test_what_is_no_code_is_refused(tag):
     with pytest.raises(kbindex.UserError, match="not a language code"):
         language_code(tag)
+
+
+@pytest.mark.parametrize("text", ["bank loan", "solar panels", "murder trial", "ok"])
+def test_a_few_words_get_no_rare_language(text):
+    assert detect_language(text) == "en"
+
+
+def test_a_word_of_several_languages_gets_a_usual_one():
+    assert detect_language("Diabetes") in ("en", "de", "es")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Het weer is mooi", "nl"),
+        ("O governo caiu ontem", "pt"),
+        ("спорт", "ru"),
+        ("音楽", "ja"),
+        ("税", "zh"),
+    ],
+)
+def test_other_languages_win_on_clear_evidence(text, language):
+    assert detect_language(text) == language
+
+
+def test_noise_is_never_zxx():
+    assert detect_language("xqzt") != "zxx"
+    assert detect_language("xqzt kjhg 0xDEADBEEF qwrtzp a8f5f167f44f4964e6c998dee827110c " * 9) != "zxx"
