@@ -31,7 +31,8 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
     With a `taxonomy`, names become class ids, and labels for other classes are reported and left out.
     """
     complete: dict[str, list[str]] = {}
-    decided: dict[tuple[str, str], str] = {}
+    decided: dict[tuple[str, str], tuple[str, str]] = {}
+    ids = None if taxonomy is None else _class_matcher(taxonomy, str(path))
     blank: dict[str, None] = {}
     corpus = read_documents(path, columns=columns)
     for document, labels, decision in corpus.records("label"):
@@ -43,8 +44,10 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
             raise UserError(f"{path}, document {document.id!r}: write accept or reject, not {decision!r}")
         if not labels:
             blank[document.id] = None
+        elif verdict and ids:
+            decided.update({(document.id, id): (id, verdict) for label in labels for id in ids(label)})
         elif verdict:
-            decided.update({(document.id, label): verdict for label in labels})
+            decided.update({(document.id, label.casefold()): (label, verdict) for label in labels})
         else:
             complete.setdefault(document.id, []).extend(labels)
     if not complete and not decided and blank:
@@ -55,7 +58,7 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
     if unlabelled := [id for id in blank if id not in complete and id not in decided_on]:
         log.warning("%s: no label for %s, taken as unlabelled", path, counted(unlabelled, "document"))
     pairs: dict[str, dict[str, list[str]]] = {"accept": {}, "reject": {}}
-    for (id, label), verdict in decided.items():
+    for (id, _), (label, verdict) in decided.items():
         pairs[verdict].setdefault(id, []).append(label)
     found = _settled(complete, pairs["accept"], pairs["reject"])
     return found if taxonomy is None else check_labels(found, taxonomy=taxonomy, source=str(path))
@@ -101,6 +104,10 @@ def check_labels(
 
 def match_classes(labels: Labels, taxonomy: Taxonomy, source: str = "labels") -> Labels:
     """Replace class names by ids, and split cells that list several. Unknown labels stay as they are."""
+    return _mapped(labels, classes=_class_matcher(taxonomy, source))
+
+
+def _class_matcher(taxonomy: Taxonomy, source: str) -> Callable[[str], list[str]]:
     lookup = Lookup(taxonomy.classes)
 
     @cache
@@ -117,7 +124,7 @@ def match_classes(labels: Labels, taxonomy: Taxonomy, source: str = "labels") ->
                 return [id for part in parts for id in ids(part)]
         return [label]
 
-    return _mapped(labels, classes=ids)
+    return ids
 
 
 def match_documents(labels: Labels, known: set[str]) -> Labels:
@@ -169,6 +176,11 @@ def _mapped(
             new = [class_ for label in old for class_ in classes(label)]
             if (new or not old) and (target := document(id)) is not None:
                 mapped.setdefault(target, []).extend(new)
+    _, accepted, rejected = parts
+    # Labels keep no order of rows, which could settle spellings that only now turn out to be one pair.
+    if torn := [id for id, classes in accepted.items() if not set(classes).isdisjoint(rejected.get(id, ()))]:
+        problem = f"a label is both accepted and rejected for {counted(torn, 'document')}"
+        log.warning("%s, and counts as rejected; spell its id and label alike in each row", problem)
     return _settled(*parts)
 
 

@@ -64,3 +64,22 @@ def test_a_file_may_be_named_without_its_folder_or_ending():
     labels = Labels({"a": ("x",), "b.txt": ("x",), "c": ("x",)})
     known = ["in/a.pdf", "in/b.txt", "c.pdf", "c.docx"]
     assert list(check_labels(labels, known).complete) == ["in/a.pdf", "in/b.txt"]
+
+
+@pytest.mark.parametrize(("first", "last"), [("law", "Law"), ("justice", "L.1"), ("Law", "http://x/12")])
+def test_the_last_decision_counts_however_the_class_is_spelt(write, first, last):
+    rows = f"1,{first},reject\n1,{last},accept\n2,{first},accept\n2,{last},reject\n"
+    assert read_labels(write("g.csv", "id,label,decision\n" + rows), TAXONOMY) == Labels(
+        {}, {"1": ("http://x/12",)}, {"2": ("http://x/12",)}
+    )
+
+
+def test_the_last_decision_counts_in_any_case_without_a_taxonomy(write):
+    path = write("g.csv", "id,label,decision\n1,law,reject\n1,Law,accept\n")
+    assert read_labels(path) == Labels({}, {"1": ("Law",)})
+
+
+def test_opposite_decisions_under_two_names_of_a_file_are_reported(caplog):
+    labels = check_labels(Labels({}, {"a": ("x",)}, {"a.pdf": ("x",)}), ["a.pdf"])
+    assert labels == Labels({}, {}, {"a.pdf": ("x",)})
+    assert "both accepted and rejected for 1 document ('a.pdf')" in caplog.text
