@@ -42,12 +42,26 @@ def read_taxonomy(path: Path | str, columns: ClassColumns | None = None) -> Taxo
         raise file.error(
             "holds no class that can be assigned; give a list of names, a table or SKOS concepts"
         )
-    return _linked(file, _merged(file, taxonomy))
+    return _linked(file, _one_spelling(_merged(file, taxonomy)))
 
 
 def named_classes(names: Iterable[str]) -> Taxonomy:
     """A flat taxonomy from names as people type them, one a line or one an option."""
-    return Taxonomy.of(name for text in names if (name := " ".join(as_id(text).split())))
+    return _one_spelling(Taxonomy.of(name for text in names if (name := " ".join(as_id(text).split()))))
+
+
+def _one_spelling(taxonomy: Taxonomy) -> Taxonomy:
+    """Classes that are only a name, and differ only in its case, are the first of them."""
+    first: dict[str, str] = {}
+    repeats: dict[str, None] = {}
+    for class_ in taxonomy.classes:
+        is_bare = class_ == Class(class_.id, dict.fromkeys(class_.names, class_.id))
+        # Not casefold, which would make one word of Maße and Masse.
+        if is_bare and first.setdefault(class_.id.lower(), class_.id) != class_.id:
+            repeats[class_.id] = None
+    if repeats:
+        log.warning("merged %s with the same name in another case", counted(repeats, "class", "classes"))
+    return replace(taxonomy, classes=tuple(c for c in taxonomy.classes if c.id not in repeats))
 
 
 def _read(file: File, columns: ClassColumns) -> Taxonomy:

@@ -17,7 +17,13 @@ USUAL_NAMES = {
     "category_no subject_id term_id",
     "name": "label name preflabel pref_label preferred_label class_name class term descriptor category topic "
     "subject title bezeichnung klasse kategorie libelle nom classe categorie nome categoria nombre clase "
-    "labels names classes categories topics subjects theme thema rubrik ressort sujet rubrique tema",
+    "labels names classes categories topics subjects theme thema rubrik ressort sujet rubrique tema "
+    "class_names class_label class_labels category_name category_names category_label category_labels "
+    "label_name label_names topic_name topic_names subject_name subject_names descriptors themes "
+    "bezeichnungen klassen kategorien themen rubriken ressorts namen klassenname klassennamen kategoriename "
+    "kategorienamen libelles noms sujets rubriques nom_de_categorie nom_de_la_categorie nom_de_classe "
+    "nom_de_la_classe classi nomi temi argomento argomenti nome_categoria categorias clases nombres temas "
+    "nombre_de_categoria nombre_de_la_categoria",
     "alternatives": "alternatives alternative altlabel altlabels alt_label alt_labels alt alternative_label "
     "alternative_labels alternative_names synonyms synonym aliases terms added_terms keywords synonyme",
     "description": "description definition scope_note scopenote beschreibung descrizione descripcion",
@@ -36,6 +42,12 @@ _PER_LANGUAGE = ("name", "alternatives", "description", "excluded_terms")
 _TAGGED = re.compile(r"(.+?)_([a-z]{2,3}(?:_[a-z]{2}|_[a-z]{4})?)")
 _LEVEL = re.compile(r"level_?(\d+)(?:_|$)")
 _NO = ("", "no", "n", "false", "0", "-", "nein", "non", "falsch", "faux", "falso")
+_YES = r"y(es)?|true|1|x|✓|ja?|oui|s[iíì]|wahr|vrai|vero|verdadero"
+_SETTING = {
+    "excluded": re.compile(_YES + "|excluded?"),
+    "retired": re.compile(_YES + r"|deprecated|retired|obsolete|.*\d{4}.*|\d+[./-]\d+[./-]\d+"),
+}
+"""What means yes in each column of flags."""
 _COUNTRY_TAGS = {"dk": "da", "se": "sv", "cz": "cs", "gr": "el", "jp": "ja", "cn": "zh"}
 """Countries that column heads use for their languages."""
 
@@ -146,7 +158,7 @@ def _classes(file: File, table: Table, columns: list[_Column]) -> Iterator[tuple
         class_ = _class(cells)
         if not class_.names:
             raise file.error("has no class name; add one or delete the row", f"row {number}")
-        retired = _is_set(cells["retired"])
+        retired = _is_set(file, number, cells["retired"])
         if cells["level"]:
             column, cell = cells["level"][-1]
             level = int(cell) if cell.isdecimal() and len(cell) < 3 else column.rank
@@ -155,7 +167,7 @@ def _classes(file: File, table: Table, columns: list[_Column]) -> Iterator[tuple
             if not retired:
                 above[level] = class_.id
         if not retired:
-            yield class_, _is_set(cells["excluded"])
+            yield class_, _is_set(file, number, cells["excluded"])
 
 
 def _class(cells: dict[str, list[tuple[_Column, str]]]) -> Class:
@@ -191,8 +203,16 @@ def _items(cell: str, last_resort: str = "|") -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def _is_set(cells: list[tuple[_Column, str]]) -> bool:
-    return any(cell.casefold() not in _NO for _, cell in cells)
+def _is_set(file: File, number: int, cells: list[tuple[_Column, str]]) -> bool:
+    """A flag takes a class away, so only a clear yes sets it."""
+    flags = [(column.role, cell) for column, cell in cells if cell.casefold() not in _NO]
+    for role, cell in flags:
+        if not _SETTING[role].fullmatch(cell.casefold()):
+            remedy = "write one, or a date"
+            if role == "excluded":
+                remedy = "put words that count against a class under 'excluded_terms'"
+            raise file.error(f"{cell[:60]!r} is not yes or no for being {role}; {remedy}", f"row {number}")
+    return bool(flags)
 
 
 def _bare(id: str) -> str:

@@ -67,3 +67,11 @@ def test_any_text_gives_a_sound_taxonomy_or_a_user_error(write, ending, content)
         ids = [node.id for node in (*taxonomy.classes, *taxonomy.groups)]
         assert len(set(ids)) == len(ids)
         assert all(class_.name() and set(class_.parents) <= set(ids) for class_ in taxonomy.classes)
+
+
+@pytest.mark.parametrize(("name", "header"), [("c.txt", ""), ("c.csv", ""), ("c.csv", "label\n")])
+def test_names_that_differ_only_in_case_are_one_class(write, caplog, name, header):
+    names = ["Sport", "Maße", "SPORT", "Masse"]
+    taxonomy = read_taxonomy(write(name, header + "\n".join(names)))
+    assert "merged 1 class ('SPORT')" in caplog.text
+    assert taxonomy == named_classes(names) == Taxonomy.of(["Sport", "Maße", "Masse"])

@@ -106,3 +106,18 @@ def test_any_name_is_just_text(write, names, separator):
     ]
     taxonomy = read_taxonomy(write("c.csv", "\n".join(map(separator.join, rows))))
     assert taxonomy.classes == tuple(Class(f"0{n}", {"en": name}) for n, name in enumerate(names))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("header", ["Kategorien", "Catégories", "Category name", "Class names", "Categorías"])
+def test_the_header_of_one_column_is_no_class(write, header, encoding):
+    path = write("c.csv", f"{header}\nSport\nMusik\n", encoding)
+    assert list(read_taxonomy(path).columns) == ["Sport", "Musik"]
+
+
+@pytest.mark.parametrize(("column", "remedy"), [("exclude", "'excluded_terms'"), ("deprecated", "a date")])
+def test_only_a_clear_yes_takes_a_class_away(write, column, remedy):
+    rows = f"label,{column}\nlaw,No\nart,X\nmusic,TRUE\n"
+    assert list(read_taxonomy(write("c.csv", rows)).columns) == ["law"]
+    with pytest.raises(UserError, match=f"row 5: 'video games' is not yes or no.*{remedy}"):
+        read_taxonomy(write("c.csv", rows + "sport,video games\n"))
