@@ -26,6 +26,8 @@ USUAL_NAMES = {
 """For each role, the field names that fill it, best first."""
 _RANKS = {role: {key: rank for rank, key in enumerate(keys.split())} for role, keys in USUAL_NAMES.items()}
 
+_NUMBERED = re.compile(r"(.+?)_?\d+")
+
 
 class Record(NamedTuple):
     """A document and what its file says of it. Only `classifier.read_labels` looks at the latter."""
@@ -53,8 +55,8 @@ class Columns:
         return named | ({"text": self.text} if self.text else {})
 
     def knows(self, name: str) -> bool:
-        key = column_key(name)
-        return key in self._named_keys or any(key in ranks for ranks in _RANKS.values())
+        key = _usual_key(name)
+        return column_key(name) in self._named_keys or any(key in ranks for ranks in _RANKS.values())
 
     @cached_property
     def _named_keys(self) -> set[str]:
@@ -63,15 +65,33 @@ class Columns:
     def roles(self, fields: Iterable[str]) -> dict[str, list[str]]:
         """The fields that fill each role."""
         keys = {field: column_key(field) for field in fields}
-        free = [field for field, key in keys.items() if key not in self._named_keys]
         roles = {}
-        for role, ranks in _RANKS.items():
-            usual = sorted((field for field in free if keys[field] in ranks), key=lambda f: ranks[keys[f]])
+        for role, usual in self.usual(keys).items():
             named = [f for name in self.named.get(role, ()) for f in keys if keys[f] == column_key(name)]
-            roles[role] = named or usual[:1]
+            alike = [f for f in usual if role == "label" and _usual_key(f) == _usual_key(usual[0])]
+            roles[role] = named or alike or usual[:1]
         if not (roles["text"] or roles["title"]) and [keys[field] for field in roles["id"]] == ["document"]:
             roles["text"] = [] if roles["label"] else roles.pop("id")  # beside a label, it names the document
         return {"id": []} | roles
+
+    def usual(self, fields: Iterable[str]) -> dict[str, list[str]]:
+        """For each role, the fields with a usual name that no option claims, best first."""
+        free = {field: _usual_key(field) for field in fields if column_key(field) not in self._named_keys}
+        return {
+            role: sorted((field for field in free if free[field] in ranks), key=lambda f: ranks[free[f]])
+            for role, ranks in _RANKS.items()
+        }
+
+
+def _usual_key(name: str) -> str:
+    """A field's key, without the number of a label column.
+
+    >>> _usual_key("Label 2"), _usual_key("topic3"), _usual_key("id2")
+    ('label', 'topic', 'id2')
+    """
+    key = column_key(name)
+    numbered = _NUMBERED.fullmatch(key)
+    return numbered[1] if numbered and numbered[1] in _RANKS["label"] else key
 
 
 def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[str, Any], str], Record]:
@@ -79,11 +99,18 @@ def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[s
     fields = list(fields)
     roles = columns.roles(fields)
     taken = {field for chosen in roles.values() for field in chosen}
-    rest = [f for f in fields if f and f not in taken and column_key(f) not in _RANKS["label"]]
+    rest = [f for f in fields if f and f not in taken and _usual_key(f) not in _RANKS["label"]]
+    spare = {role: columns.usual(rest)[role] for role in ("title", "text") if role not in columns.named}
 
     def make(row: Mapping[str, Any], unnamed: str) -> Record:
         def value(role: str) -> str:
-            return "\n\n".join([text for field in roles[role] if (text := as_text(row[field]))])
+            if texts := [text for field in roles[role] if (text := as_text(row[field]))]:
+                return "\n\n".join(texts)
+            for field in spare.get(role, ()):
+                if text := as_text(row[field]):
+                    metadata.pop(field, None)
+                    return text
+            return ""
 
         for field in roles["id"]:
             if _is_several(row[field]):
@@ -93,7 +120,7 @@ def record_maker(fields: Iterable[str], columns: Columns) -> Callable[[Mapping[s
         metadata = {field: row[field] for field in rest if row[field] != ""}
         if isinstance(metadata.get("metadata"), dict):
             nested = metadata.pop("metadata").items()
-            metadata |= {key: item for key, item in nested if column_key(key) not in _RANKS["label"]}
+            metadata |= {key: item for key, item in nested if _usual_key(key) not in _RANKS["label"]}
         language = stated_language(value("language"))
         document = Document(value("id") or unnamed, value("text"), value("title"), language, metadata)
         labels = [label for field in roles["label"] for label in labels_in(row[field])]

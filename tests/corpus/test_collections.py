@@ -125,3 +125,19 @@ def test_a_list_of_paragraphs_is_one_document(write):
 def test_json_that_is_neither_rows_nor_a_document(write, content, message):
     with pytest.raises(UserError, match=message):
         list(read_documents(write("a.json", json.dumps(content))))
+
+
+def test_an_empty_text_falls_back_to_the_next_usual_column(write):
+    path = write("a.csv", "id,title,summary,abstract,text\n1,T,,short,long\n2,T,shorter,short,\n")
+    assert list(read_documents(path)) == [
+        Document("1", "long", "T", None, {"abstract": "short"}),
+        Document("2", "short", "T", None, {"summary": "shorter"}),
+    ]
+    assert [d.text for d in read_documents(path, columns=Columns(text=("text",)))] == ["long", ""]
+
+
+@pytest.mark.parametrize("names", ["label,label 2", "label,label_2", "Label,label2", "Topic 1,Topic 2"])
+def test_numbered_label_columns_are_all_read(write, names):
+    path = write("a.csv", f"id,text,{names}\n1,x,a,b\n2,y,,c\n")
+    assert read_labels(path).complete == {"1": ("a", "b"), "2": ("c",)}
+    assert list(read_documents(path)) == [Document("1", "x"), Document("2", "y")]
