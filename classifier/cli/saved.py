@@ -1,6 +1,6 @@
 """The options that save a classifier and apply a saved one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +13,7 @@ import kbindex
 
 if TYPE_CHECKING:
     from classifier import Prediction
-    from kbindex import Cutoff, Document
+    from kbindex import Corpus, Cutoff
 
 Save = Annotated[Path | None, Option(metavar="MODEL", help="Save the classifier, to apply it with --model.")]
 Model = Annotated[Path | None, Option("--model", metavar="MODEL", help="Use a classifier that --save wrote.")]
@@ -48,10 +48,11 @@ def check_save(path: Path | None, output: Path | None, *inputs: Path | str | Non
 
 
 def predictions(
-    model: "classifier.Model", documents: Iterable["Document"], top_k: int | None, cutoff: "Cutoff | None"
+    model: "classifier.Model", documents: "Corpus", top_k: int | None, cutoff: "Cutoff | None"
 ) -> Iterator["Prediction"]:
     from kbindex.progress import track
 
+    documents.keeps_last = False  # a result is written before its id can come again
     remaining = iter(track(documents, "Labelling", "documents"))
     while some := list(islice(remaining, DOCUMENTS_AT_ONCE)):
         yield from classifier.predict(model, some, top_k=top_k, cutoff=cutoff)

@@ -39,6 +39,8 @@ class Corpus:
     """Files that are not documents, such as pictures."""
     conflicts: list[str] = field(default_factory=list, init=False)
     """Ids that several different documents have. An index keeps the last."""
+    keeps_last: bool = field(default=True, init=False)
+    """Whether only the last of them counts. A reader that streams them all unsets it, for true messages."""
 
     def __iter__(self) -> Iterator[Document]:
         seen: dict[int, int] = {}  # hashes only, so that a million documents take little memory
@@ -65,7 +67,8 @@ class Corpus:
         if repeats:
             log.warning("ignored %s", counted(repeats, "exact repeat"))
         if conflicts:
-            log.warning("different documents share %s; the last of each counts", counted(conflicts, "id"))
+            outcome = "the last of each counts" if self.keeps_last else "all are in the output"
+            log.warning("different documents share %s; %s", counted(conflicts, "id"), outcome)
         if not seen:
             raise UserError(f"{', '.join(map(str, self.paths))}: no documents found")
 
@@ -74,8 +77,10 @@ class Corpus:
         losses = []
         if self.unreadable:
             losses.append(f"could not read {counted(self.unreadable, 'file')}")
-        if self.conflicts:
+        if self.conflicts and self.keeps_last:
             losses.append(f"kept only the last document for {counted(self.conflicts, 'id')}")
+        elif self.conflicts:
+            losses.append(f"wrote several documents under {counted(self.conflicts, 'id')}; give each its own")
         if losses:
             raise UserError(f"finished, but {' and '.join(losses)}")
 

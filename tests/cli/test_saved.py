@@ -55,3 +55,12 @@ def test_saving_replaces_no_input_or_output(write, tmp_path):
     ):
         with pytest.raises(UserError, match=problem):
             run("classify", documents, "--class", "music", "--output", output, "--save", target)
+
+
+def test_documents_with_one_id_are_all_written_and_reported(model, write, tmp_path, caplog):
+    new = write("new.csv", "id,text\na,Football is a sport.\na,The band played.\n")
+    output = tmp_path / "o.jsonl"
+    with pytest.raises(UserError, match=r"wrote several documents under 1 id \('a'\)"):
+        run("classify", new, "--model", model, "--output", output)
+    assert [json.loads(line)["id"] for line in output.read_text().splitlines()] == ["a", "a"]
+    assert "all are in the output" in caplog.text
