@@ -8,9 +8,10 @@ from functools import partial
 
 from classifier.taxonomy.classes import Class, Taxonomy
 from kbindex.corpus.files import File
+from kbindex.corpus.records import NOT_GIVEN
 from kbindex.corpus.tables import URIS, Row, Table, column_key, read_tables
 from kbindex.errors import UserError
-from kbindex.text.language import UNDETERMINED, language_code
+from kbindex.text.language import UNDETERMINED, language_code, language_names
 
 USUAL_NAMES = {
     "id": "id uri class_id concept_id identifier code key qcode nr class_no topic_id topic_no category_id "
@@ -150,7 +151,9 @@ def _classes(file: File, table: Table, columns: list[_Column]) -> Iterator[tuple
             if cell := row[column.position]:
                 cells[column.role].append((column, cell))
         for _, tag in cells.pop("language", [])[:1]:  # a row per language
-            language = _language(column_key(tag))
+            if tag.casefold() in NOT_GIVEN:
+                continue
+            language = _language(column_key(tag)) or language_names().get(tag.casefold())
             if language is None:
                 raise file.error(f"{tag!r} is not a language code; use one such as en", f"row {number}")
             for role in _PER_LANGUAGE:

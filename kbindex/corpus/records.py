@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kbindex.corpus.document import Document
 from kbindex.corpus.tables import URIS, as_text, column_key
 from kbindex.errors import UserError
-from kbindex.text.language import UNDETERMINED, language_code
+from kbindex.text.language import UNDETERMINED, language_code, language_names
 
 USUAL_NAMES = {
     "id": "id document_id doc_id docid documentid article_id record_id identifier celex_id celex key "
@@ -26,6 +26,8 @@ USUAL_NAMES = {
 """For each role, the field names that fill it, best first."""
 _RANKS = {role: {key: rank for rank, key in enumerate(keys.split())} for role, keys in USUAL_NAMES.items()}
 
+NOT_GIVEN = ("", "-", "?", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "null", "none", "unknown")
+"""How R, pandas, Excel and people write a missing language. It is likelier than Nauruan (na) or Min Nan."""
 _NUMBERED = re.compile(r"(.+?)_?\d+")
 
 
@@ -151,10 +153,12 @@ def labels_in(value: Any) -> list[str]:
 
 
 def stated_language(tag: str) -> str | None:
-    if tag.casefold() in ("", "-", "?", "n/a", "null", "none", "unknown"):
+    """The code for a language's tag or name, or None if the cell gives none."""
+    if tag.casefold() in NOT_GIVEN:
         return None
     try:
-        code = language_code(tag)
+        is_tag = len(tag) <= 3 or tag[2] in "-_"  # spares most runs the reading of the names
+        code = language_code(tag if is_tag else language_names().get(tag.casefold(), tag))
     except UserError as error:
         raise ValueError(f"{error}, or leave it empty to have it detected") from error
     return None if code in (UNDETERMINED, "mul", "zxx") else code

@@ -19,6 +19,13 @@ PRIOR_BONUS = {"en": 11, "de": 10, "fr": 10, "it": 10, "es": 10}
 """Added to the log scores of the starter's languages, since a few words fit some rare language by chance.
 More gains little on titles, and takes short texts from other languages. English wins near ties."""
 
+_LOCAL_NAMES = {
+    "en": "Englisch anglais inglese inglés",
+    "de": "Deutsch allemand tedesco alemán",
+    "fr": "Französisch français francais francese francés",
+    "it": "Italienisch italien italiano",
+    "es": "Spanisch espagnol spagnolo español espanol",
+}
 _LATIN = re.compile("[A-Za-z]")
 _NO_EVIDENCE = -1e30
 """Below any real log score, and above py3langid's for a text in which it knows nothing."""
@@ -40,6 +47,25 @@ def language_code(tag: str) -> str:
     if language is None or not langcodes.Language.make(language.language).is_valid():
         raise UserError(f"{tag!r} is not a language code; use one such as en, de or fra")
     return language.language or UNDETERMINED
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """Codes by lower-case name: in English if the code has two letters, and the starter's in each other.
+
+    >>> [language_names()[name] for name in ("german", "deutsch", "greek", "swahili")]
+    ['de', 'de', 'el', 'sw']
+    """
+    from langcodes.registry_parser import parse_registry
+
+    names = {
+        name.partition(" (")[0].removeprefix("Modern ").casefold(): entry["Subtag"]
+        for entry in parse_registry()
+        if entry["Type"] == "language" and len(entry["Subtag"]) == 2
+        for name in entry["Description"]
+    }
+    names |= {name: code for code, local in _LOCAL_NAMES.items() for name in local.casefold().split()}
+    return {name: language_code(code) for name, code in names.items()}
 
 
 def detect_language(text: str) -> str:

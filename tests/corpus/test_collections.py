@@ -141,3 +141,15 @@ def test_numbered_label_columns_are_all_read(write, names):
     path = write("a.csv", f"id,text,{names}\n1,x,a,b\n2,y,,c\n")
     assert read_labels(path).complete == {"1": ("a", "b"), "2": ("c",)}
     assert list(read_documents(path)) == [Document("1", "x"), Document("2", "y")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "language"),
+    [
+        *((cell, None) for cell in ("NA", "N/A", "#N/A", "NaN", "null", "Unknown")),
+        *{"English": "en", "german": "de", "Deutsch": "de", "Français": "fr", "Dutch": "nl"}.items(),
+    ],
+)
+def test_a_language_may_be_missing_or_named(write, cell, language):
+    (document,) = read_documents(write("a.csv", f"text,language\nx,{cell}\n"))
+    assert document.language == language

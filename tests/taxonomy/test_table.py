@@ -121,3 +121,8 @@ def test_only_a_clear_yes_takes_a_class_away(write, column, remedy):
     assert list(read_taxonomy(write("c.csv", rows)).columns) == ["law"]
     with pytest.raises(UserError, match=f"row 5: 'video games' is not yes or no.*{remedy}"):
         read_taxonomy(write("c.csv", rows + "sport,video games\n"))
+
+
+def test_a_language_may_be_missing_or_named(write):
+    path = write("c.csv", "id,language,label\n1,NA,law\n1,German,Recht\n")
+    assert read_taxonomy(path).classes == (Class("1", {"und": "law", "de": "Recht"}),)
