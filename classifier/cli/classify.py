@@ -1,5 +1,6 @@
 """``kbclassify classify``."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ import classifier
 import kbindex
 from classifier.cli import inputs, kibana, methods, rmgt, saved
 from classifier.cli.index import OptionalLocation
+
+log = logging.getLogger(__name__)
 
 
 def classify(
@@ -111,7 +114,14 @@ def classify(
     right = kibana.gold_labels(gold, taxonomy, columns, level)
 
     with kbindex.working_index(location, columns, create=bool(documents)) as index:
-        first_place = index.add(corpus).first_place if corpus else 0
+        added = index.add(corpus) if corpus else None
+        first_place = added.first_place if added else 0
+        if location and added and added.replaced:
+            log.warning(
+                "replaced %s of the index's documents by new ones with the same ids; "
+                "to keep files of one name apart, give their parent folder",
+                f"{added.replaced:,}",
+            )
         if right:
             right = classifier.check_labels(right, index.ids()["id"], source=str(gold))
         fitted = classifier.fit(index, taxonomy, labels, method=settings, top_k=top_k)

@@ -67,3 +67,13 @@ def test_evaluate(run, write):
     rows = [line.split() for line in run(*arguments).stdout.decode().splitlines()]
     assert ["micro", "0.333", "0.500", "0.400"] in rows
     assert ["Santé", "1", "2", "0.500", "1.000", "0.667"] in rows
+
+
+def test_replacing_documents_of_an_index_is_reported(run, write, tmp_path):
+    write("jan/1.txt", "The orchestra played the music of the last century.")
+    write("feb/1.txt", "The band played the music of this century.")
+    options = "--index", tmp_path / "ix", "--class", "music", "--method", "names"
+    first, second = (run("classify", tmp_path / month, *options) for month in ("jan", "feb"))
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert b"replaced" not in first.stderr
+    assert b"replaced 1 of the index's documents" in second.stderr
