@@ -60,7 +60,7 @@ def language_names() -> dict[str, str]:
 
     names = {
         name.partition(" (")[0].removeprefix("Modern ").casefold(): entry["Subtag"]
-        for entry in parse_registry()
+        for entry in parse_registry()  # type: ignore[no-untyped-call]
         if entry["Type"] == "language" and len(entry["Subtag"]) == 2
         for name in entry["Description"]
     }
