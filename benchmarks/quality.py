@@ -18,6 +18,7 @@ from markdown_table import heading, row
 from quality_ablation import ablation
 from quality_corpus import Corpora, Corpus
 from quality_cutoff import cutoff
+from quality_lists import lists
 from quality_peers import MINILM, linear_svm, minilm_logistic, minilm_names
 
 from classifier import RMGT, Auto, JointMC
@@ -63,7 +64,7 @@ def languages(corpora: Corpora) -> None:
             row(code, *(replace(own, lexicon=lexicon).score(Auto()) for lexicon in lexicons))
 
 
-PARTS = {part.__name__: part for part in (names, labels, ablation, cutoff, languages)}
+PARTS = {part.__name__: part for part in (names, labels, ablation, cutoff, lists, languages)}
 
 
 def main() -> None:

@@ -8,10 +8,11 @@ import polars as pl
 from scipy import sparse
 
 from classifier.auto.calibration import Calibration, Candidates
-from classifier.auto.confidence import Confidence, rival_topics, softmax
+from classifier.auto.confidence import Confidence, softmax
 from classifier.auto.correction import Correction, Examples
 from classifier.auto.neighbourhood import smooth
 from classifier.auto.ranking import Reading
+from classifier.auto.rivals import contenders, distinctive, list_mean, rival_topics
 from classifier.auto.spreading import Spread
 from classifier.auto.teaching import FIRST_SHARE, STEPS, Lesson
 from classifier.auto.weighting import Bag
@@ -48,8 +49,8 @@ CALIBRATION = Calibration((0.6, 0.0, 0.48, 0.66, -0.47), 0.45)
 
 @dataclass(frozen=True, eq=False)
 class Broad:
-    """A `Ranker`. Its `Reading.names` have a column for each class by its spread name, one for each
-    class by the encoder, and one for each rival topic."""
+    """A `Ranker`. Its `Reading.names` have a column for each class and each rival topic by the spread name,
+    and the same again by the encoder."""
 
     taxonomy: Taxonomy
     spread: Spread
@@ -60,6 +61,8 @@ class Broad:
     rounds: int
     scale: float = 1 / USUAL_SPREAD
     correction: Correction | None = None
+    contenders: Ints | None = None
+    """The columns that the lesson is about."""
     lesson: Lesson | None = None
     confidence: Confidence | None = None
 
@@ -68,29 +71,39 @@ class Broad:
         return CALIBRATION
 
     def read_names(self, bag: Bag, encoded: Floats | None) -> Floats:
-        contrasts, noise, means = self._contrasts(bag)
-        rivals = rival_topics(self._lexicon, self.rivals).term_weights(bag.terms, bag.senses) - means
-        by_name, by_rival = (product(bag.vectors, each) / noise[:, None] for each in (contrasts, rivals))
+        contrasts, noise = self._contrasts(bag)
+        by_name = product(bag.vectors, contrasts) / noise[:, None]
         by_encoder: Floats = np.zeros_like(by_name)
         if encoded is not None and self.encoded_names is not None:
-            by_encoder = _centred(encoded @ self.encoded_names.T)
-        return np.hstack([by_name, by_encoder, by_rival])
+            by_encoder = self._centred(encoded @ self.encoded_names.T)
+        return np.hstack([by_name, by_encoder])
 
     def fit(self, anchors: Reading, examples: Examples) -> tuple[Self, Candidates]:
-        by_name, _, by_rival = self._parts(anchors)
-        named = replace(self, scale=1 / _spread(by_name, USUAL_SPREAD), correction=None)
+        classes, graph = len(self.taxonomy), anchors.links
+        variances = list_mean(np.square(self._parts(anchors)[0]), classes)
+        named = replace(self, scale=1 / _spread(variances, USUAL_SPREAD), correction=None)
+        has_senses, labels = np.ptp(self.spread.weights, axis=0) > 0, examples.positive.sum(axis=0)
+        reliance = (has_senses | (labels == 0)) / (1 + labels)
+
+        def contest(ranker: Self) -> tuple[Floats, Ints, Floats]:
+            """The first scores, the columns that compete, and the scores that they start from."""
+            first = ranker._scores(anchors)
+            own = distinctive(first, classes)
+            columns = contenders(own, has_senses, graph) if reliance.any() else np.arange(classes)
+            return first, columns, own[:, columns]
+
         if len(examples):
-            rows = examples.rows
-            guesses = softmax(TEMPERATURE * smooth(named._scores(anchors), anchors.links, FIRST_SHARE, STEPS))
+            rows, smoothed = examples.rows, smooth(contest(named)[2], graph, FIRST_SHARE, STEPS)
+            guesses = sparse.csr_array(softmax(TEMPERATURE * smoothed[rows])[:, :classes])
             correction = Correction.fit(
-                examples, anchors.spellings[rows], anchors.vectors[rows], sparse.csr_array(guesses[rows]), 1.0
+                examples, anchors.spellings[rows], anchors.vectors[rows], guesses, 1.0
             )
             named = replace(named, correction=correction)
-        first = named._scores(anchors)
-        lesson, gains = Lesson.teach(first, anchors.vectors, anchors.links, examples, self.rounds)
-        sharpness = SHARPNESS / _spread(_centred(first + gains), 1.0)
-        confidence = Confidence(sharpness, first, by_name, by_rival, examples.positive.sum(axis=0) > 0)
-        fitted = replace(named, lesson=lesson, confidence=confidence)
+        first, columns, starting = contest(named)
+        lesson, gains = Lesson.teach(starting, anchors.vectors, graph, examples, self.rounds)
+        sharpness = SHARPNESS / _spread((first[:, columns] + gains).var(axis=1), 1.0)
+        confidence = Confidence(sharpness, first, reliance)
+        fitted = replace(named, contenders=columns, lesson=lesson, confidence=confidence)
         return fitted, fitted._candidates(anchors, first, gains)
 
     def rank(self, documents: Reading) -> Candidates:
@@ -102,7 +115,7 @@ class Broad:
         return ENCODER_WEIGHT * self._parts(documents)[1][rows, columns]
 
     def name_gains(self, bag: Bag, rows: Ints, columns: Ints) -> sparse.csr_array:
-        contrasts, noise, _ = self._contrasts(bag)
+        contrasts, noise = self._contrasts(bag)
         vectors = bag.vectors[rows]
         pairs = row_numbers(vectors)
         factors = self.scale / noise[rows]
@@ -122,38 +135,43 @@ class Broad:
 
     def expansion(self, language: str, terms: Vocabulary) -> sparse.csr_array:
         weights = self._term_weights(language, terms, sense_priors(self._lexicon, language, terms.strings))
-        return sparse.csr_array((_centred(weights) * (weights > TELLING)).T.clip(0))
+        return sparse.csr_array(
+            (self._centred(weights) * (weights > TELLING))[:, : len(self.taxonomy)].T.clip(0)
+        )
 
     @property
     def _lexicon(self) -> Lexicon:
         return self.spread.synsets.lexicon
 
     def _term_weights(self, language: str, terms: Vocabulary, senses: sparse.csr_array) -> Floats:
-        weights = self.spread.term_weights(terms.strings, senses)
+        """Terms × classes and rivals."""
+        spreads = self.spread, rival_topics(self._lexicon, self.rivals)
+        weights = np.hstack([spread.term_weights(terms.strings, senses) for spread in spreads])
         if any(class_.excluded_terms for class_ in self.taxonomy.classes):
             excluded = excluded_terms(self.taxonomy.classes, self._lexicon, language)
             found = excluded.with_columns(row=terms.find(excluded["term"])).filter(pl.col("row") >= 0)
             weights[found["row"].to_numpy(), found["class"].to_numpy()] = AGAINST
         return weights
 
-    def _contrasts(self, bag: Bag) -> tuple[Floats, Floats, Floats]:
-        """Terms × classes, less their mean; how much a document's scores would vary by chance; that mean.
+    def _contrasts(self, bag: Bag) -> tuple[Floats, Floats]:
+        """The terms' weights less their mean, and how much a document's scores would vary by chance.
 
         Dividing by the second puts every language and every length on one scale, with no help from a corpus.
         """
-        weights = self._term_weights(bag.batch.language, bag.batch.terms.vocabulary, bag.senses)
-        contrasts = _centred(weights)
-        return (
-            contrasts,
-            np.sqrt(bag.vectors.power(2) @ np.square(contrasts).mean(axis=1) + LEAST_NOISE**2),
-            (weights - contrasts)[:, :1],
+        contrasts = self._centred(
+            self._term_weights(bag.batch.language, bag.batch.terms.vocabulary, bag.senses)
         )
+        variances = list_mean(np.square(contrasts), len(self.taxonomy))
+        return contrasts, np.sqrt(bag.vectors.power(2) @ variances + LEAST_NOISE**2)
+
+    def _centred(self, values: Floats) -> Floats:
+        return values - list_mean(values, len(self.taxonomy))[:, None]
 
     def _parts(self, documents: Reading) -> list[Floats]:
-        return np.hsplit(documents.names, [len(self.taxonomy), 2 * len(self.taxonomy)])
+        return np.hsplit(documents.names, 2)
 
     def _scores(self, documents: Reading) -> Floats:
-        by_name, by_encoder, _ = self._parts(documents)
+        by_name, by_encoder = self._parts(documents)
         scores: Floats = self.scale * by_name + ENCODER_WEIGHT * by_encoder
         if self.correction:
             shifts = self.correction.apply(documents.spellings, documents.vectors)
@@ -162,32 +180,21 @@ class Broad:
 
     def _candidates(self, documents: Reading, first: Floats, gains: Floats) -> Candidates:
         assert self.confidence
-        by_name, by_encoder, by_rival = self._parts(documents)
+        scores, classes = first[:, self.contenders] + gains, len(self.taxonomy)
         # A document that says nothing for any class must not get the first.
-        is_placed = (
-            documents.vectors.any(axis=1)
-            & (first + gains).any(axis=1)
-            & (np.diff(documents.links.indptr) > 0)
+        is_named = np.hstack([part[:, :classes] for part in self._parts(documents)]).any(axis=1)
+        is_placed = scores.any(axis=1) & (np.diff(documents.links.indptr) > 0)
+        rows = np.flatnonzero(
+            is_named | (documents.vectors.any(axis=1) & (is_placed | bool(self.correction)))
         )
-        is_like_an_example = documents.vectors.any(axis=1) & bool(self.correction)
-        rows = np.flatnonzero(by_name.any(axis=1) | by_encoder.any(axis=1) | is_placed | is_like_an_example)
-        scores = (first + gains)[rows]
-        columns = np.argsort(-scores, axis=1, kind="stable")[:, : self.depth]
-        cues = self.confidence.cues(
-            scores, columns, first[rows], by_name[rows], by_rival[rows], documents.links[rows]
-        )
-        return Candidates(first.shape, np.repeat(rows, columns.shape[1]), columns.ravel(), cues)
+        columns = np.argsort(-scores[rows, :classes], axis=1, kind="stable")[:, : self.depth]
+        cues = self.confidence.cues(scores[rows], columns, first[rows], documents.links[rows])
+        return Candidates((len(first), classes), np.repeat(rows, columns.shape[1]), columns.ravel(), cues)
 
 
-def _spread(scores: Floats, usual: float) -> float:
-    variances = np.square(scores).mean(axis=1).sum() + SPREAD_PRIOR * usual**2
-    return float(np.sqrt(variances / (len(scores) + SPREAD_PRIOR)))
+def _spread(variances: Floats, usual: float) -> float:
+    return float(np.sqrt((variances.sum() + SPREAD_PRIOR * usual**2) / (len(variances) + SPREAD_PRIOR)))
 
 
 def _weight(correction: Correction) -> float:
     return CORRECTION_WEIGHT + SKILL_WEIGHT * correction.skill
-
-
-def _centred(values: Floats) -> Floats:
-    """Each row less its mean. A single class has no others to stand out from, and is left as it is."""
-    return values - values.mean(axis=1, keepdims=True) if values.shape[1] > 1 else values

@@ -30,7 +30,7 @@ from kbindex.index.interface import Index
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel
 from kbindex.progress import track
-from kbindex.senses import PIVOT
+from kbindex.senses import PIVOT, synset_names
 from kbindex.text.language import UNDETERMINED
 
 BROAD_CLASSES = 200
@@ -110,7 +110,9 @@ def name_ranker(
             sample.frequencies, key=lambda each: int(sample.frequencies[each].documents), default=PIVOT
         )
         terms = best_terms(*class_terms(ranker, lexicon, sample.frequencies, language))
-        ranker = replace(ranker, encoded_names=encoder.encode_classes(taxonomy, texts, terms))
+        rivals = synset_names(lexicon, lexicon.synsets.find(ranker.rivals)).to_list()
+        encoded = encoder.encode_classes(taxonomy, texts, terms)
+        ranker = replace(ranker, encoded_names=np.array([*encoded, *encoder.encode(rivals)]))
     return ranker, seeds.table(lexicon)
 
 

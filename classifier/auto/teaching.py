@@ -23,6 +23,8 @@ LESSON_WEIGHT = 20.0
 SMALL_CLASS = 0.05
 """Classes teach equally whatever their size, but less below this fraction of the mean size: such a class
 may have no documents at all, and must not recruit any."""
+TIE = 1e-4
+"""Classes whose names mean the same score alike, up to rounding, and learn from the same documents."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +59,14 @@ def _teachers(scores: Floats, examples: Examples) -> tuple[Floats, Floats]:
     scores, classes = scores.copy(), scores.shape[1]
     rejected = examples.negative.tocoo()
     scores[examples.rows[rejected.row], rejected.col] = scores.min(initial=0)
-    best = scores.argmax(axis=1)
-    margins = np.ptp(np.sort(scores, axis=1)[:, -2:], axis=1)
-    targets, weights = np.eye(classes, dtype=np.float32)[best], _ranks(margins, best) * (margins > 0)
+    tops = scores.max(axis=1, keepdims=True)
+    is_best = scores >= tops - TIE
+    margins = (tops - np.where(is_best, scores.min(axis=1, keepdims=True), scores)).min(axis=1)
+    targets, weights = is_best.astype(np.float32), _ranks(margins, is_best.argmax(axis=1)) * (margins > TIE)
 
     told = examples.complete | (np.diff(examples.positive.indptr) > 0)
-    targets[examples.rows[told]], weights[examples.rows[told]] = examples.positive[told].toarray(), 1
+    given = np.pad(examples.positive[told].toarray(), ((0, 0), (0, classes - examples.positive.shape[1])))
+    targets[examples.rows[told]], weights[examples.rows[told]] = given, 1
     sizes = weights @ targets
     weights /= np.maximum(targets @ sizes, 1) + SMALL_CLASS * sizes.mean()
     return targets, weights * (np.count_nonzero(weights) / max(weights.sum(), 1e-9))

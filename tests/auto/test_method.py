@@ -79,6 +79,25 @@ def test_documents_of_a_class_that_is_not_listed_score_clearly_lower(topical, ke
     assert mean(score < mean(listed) - 0.25 for score in others) > 0.75
 
 
+@pytest.mark.parametrize("listed", [["sport"], ["sport", "music"], ["health", "music", "crime"]])
+@pytest.mark.parametrize("labelled", [0, 1])
+def test_a_short_list_leaves_the_other_documents_alone(news, listed, labelled):
+    documents, taxonomy, gold = news
+    short = replace(taxonomy, classes=tuple(each for each in taxonomy.classes if each.id in listed))
+    members = {id: classes for id, classes in gold.items() if classes[0] in listed}
+    found = classify(documents, short, Labels(dict(list(members.items())[:labelled])))
+    assert sum(best(each) in members[each.id] for each in found if each.id in members) >= len(members) - 1
+    assert sum(bool(each.labels) for each in found if each.id not in members) <= 2
+
+
+def test_two_names_for_one_topic_do_not_cancel_out(news):
+    documents, _, gold = news
+    found = classify(documents, Taxonomy.of(["Sport", "Sports", "Music", "Health"]), top_k=2)
+    for each in found:
+        if gold[each.id] == ("sport",):
+            assert {label.name for label in each.labels} == {"Sport", "Sports"}
+
+
 def test_the_corpus_teaches_words_that_the_knowledge_base_lacks(topical):
     jargon = Document("new", "quenth", language="en")
     assert not classify([jargon], Taxonomy.of(TOPICS), top_k=1)[0].labels
