@@ -18,7 +18,7 @@ from kbindex import Index, read_documents, temporary_index
 SHARE = 0.05
 ROUNDS = 4
 """Each labels a sixth of `SHARE`, so the third ends at half of it and the fourth at two thirds."""
-SPLITS = 3
+SPLITS = 6
 DRAWS = 3
 
 

@@ -82,14 +82,14 @@ class Broad:
         classes, graph = len(self.taxonomy), anchors.links
         variances = list_mean(np.square(self._parts(anchors)[0]), classes)
         named = replace(self, scale=1 / _spread(variances, USUAL_SPREAD), correction=None)
-        has_senses, labels = np.ptp(self.spread.weights, axis=0) > 0, examples.positive.sum(axis=0)
+        has_senses, labels = self.spread.has_senses, examples.positive.sum(axis=0)
         reliance = (has_senses | (labels == 0)) / (1 + labels)
 
         def contest(ranker: Self) -> tuple[Floats, Ints, Floats]:
             """The first scores, the columns that compete, and the scores that they start from."""
             first = ranker._scores(anchors)
             own = distinctive(first, classes)
-            columns = contenders(own, has_senses, graph) if reliance.any() else np.arange(classes)
+            columns = contenders(own, has_senses, graph)
             return first, columns, own[:, columns]
 
         if len(examples):

@@ -54,7 +54,7 @@ class Auto:
         encoder = Encoder(self.encoder) if self.encoder else None
         sample = sample_of(index, labels, encoder)
         depth = max(DEPTH, (top_k or 0) + max(map(len, labels.rejected.values()), default=0))
-        ranker, senses = name_ranker(taxonomy, index.lexicon, sample, encoder, depth)
+        ranker, senses = name_ranker(taxonomy, labels, index.lexicon, sample, encoder, depth)
         reading = read_anchors(sample, ranker)
         examples = examples_of(labels, sample.anchors.ids, taxonomy)
         calibration = calibrate(ranker, reading, examples)
@@ -86,7 +86,7 @@ class Auto:
 
 
 def name_ranker(
-    taxonomy: Taxonomy, lexicon: Lexicon, sample: Sample, encoder: Encoder | None, depth: int
+    taxonomy: Taxonomy, labels: Labels, lexicon: Lexicon, sample: Sample, encoder: Encoder | None, depth: int
 ) -> tuple[Ranker, pl.DataFrame]:
     """A ranker that knows only the classes' names, and the senses that it gives them."""
     if len(taxonomy) > BROAD_CLASSES:
@@ -96,15 +96,17 @@ def name_ranker(
             for column, class_ in enumerate(taxonomy.classes)
             for term in class_.excluded_terms
         ]
-        labels = pl.concat([texts, pl.DataFrame(excluded, texts.schema, orient="row")])
-        matchers = Matchers(lexicon, labels, len(taxonomy))
+        wordings = pl.concat([texts, pl.DataFrame(excluded, texts.schema, orient="row")])
+        matchers = Matchers(lexicon, wordings, len(taxonomy))
         names = matchers.of(UNDETERMINED).labels.filter(kind="name")
         seeds = choose_senses(taxonomy, names, lexicon, np.ones(len(lexicon.synsets), np.float32))
         return Narrow.of(matchers, sample.bags, depth), seeds.table(lexicon)
     texts = with_relatives(taxonomy, class_texts((*taxonomy.classes, *taxonomy.groups), lexicon))
     seeds = choose_senses(taxonomy, texts, lexicon, sense_fitness(sample.bags, lexicon))
     spread = Spread.of(seeds, len(taxonomy), lexicon)
-    ranker = Broad(taxonomy, spread, subject_domains(lexicon), None, depth, ROUNDS)
+    # Classes that are mostly codes rest on labels alone, which rival names cannot be compared with.
+    are_codes = bool(labels.complete or labels.accepted) and spread.has_senses.mean() < 0.5
+    ranker = Broad(taxonomy, spread, () if are_codes else subject_domains(lexicon), None, depth, ROUNDS)
     if encoder:
         language = max(
             sample.frequencies, key=lambda each: int(sample.frequencies[each].documents), default=PIVOT

@@ -10,7 +10,7 @@ from scipy import sparse
 from classifier.auto.columns import SynsetColumns
 from classifier.auto.seeds import Seeds
 from classifier.auto.weighting import Bag
-from kbindex.arrays import Floats, Ints, best_columns, matrix, row_numbers, unit_rows, with_data
+from kbindex.arrays import Floats, Ints, Mask, best_columns, matrix, row_numbers, unit_rows, with_data
 from kbindex.concepts import FLATTENING, concept_graph
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import product
@@ -56,6 +56,12 @@ class Spread:
         ratios = ratios + UNRELATED * shares.sum(axis=0)
         as_spelt = with_data(shares, AS_SPELT * shares.data**FLATTENING)
         return cls(SynsetColumns.of(lexicon, walked), ratios**FLATTENING, spellings, as_spelt)
+
+    @property
+    def has_senses(self) -> Mask:
+        """For each class, whether the knowledge base knows any of its words."""
+        known: Mask = np.ptp(self.weights, axis=0) > 0
+        return known
 
     def term_weights(self, terms: pl.Series, senses: sparse.csr_array) -> Floats:
         """Terms × classes."""

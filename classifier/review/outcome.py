@@ -18,7 +18,7 @@ from classifier.predictions import Evidence, Label
 from classifier.review.queue import links_among, review_order
 from classifier.taxonomy.classes import Taxonomy
 from classifier.topic_search import Hit, hits_of
-from kbindex.arrays import Floats, Ints, row_maxima
+from kbindex.arrays import Floats, Ints, best_columns, row_maxima
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
 from kbindex.index.batch import Batch, batch_of, tables
@@ -70,11 +70,11 @@ class Outcome:
     def of(cls, fitted: Fit, cutoff: Cutoff | None = None) -> Self:
         index, model, scorer = fitted.index, fitted.model, fitted.indexed
         documents, pairs = [], [_PAIRS.to_frame()]
-        best: list[Floats] = [np.zeros(0, np.float32)]
+        tops: list[tuple[Floats, Ints]] = [(np.zeros(0, np.float32), np.zeros(0, np.int32))]
         batches = (batch for language in index.status() for batch in index.batches(language))
         for batch in track(batches, "Labelling", "batches"):
             scored = _Scored(scorer, scorer.score(batch))
-            best.append(row_maxima(scored.scores))
+            tops.append((row_maxima(scored.scores), best_columns(scored.scores)))
             found = list(decide(batch, model, scored, cutoff or scorer.cutoff, fitted.labels))
             documents += [(place, each.id, each.language, each.reason) for place, each in found]
             rows = [
@@ -85,9 +85,10 @@ class Outcome:
             pairs.append(pl.DataFrame(rows, _PAIRS, orient="row"))
         table = pl.DataFrame(documents, _DOCUMENTS, orient="row")
         labelled = table["id"].is_in([*fitted.labels.complete, *fitted.labels.accepted]).to_numpy()
+        best, classes = map(np.concatenate, zip(*tops, strict=True))
         return cls(
             fitted,
-            table[review_order(np.concatenate(best), links_among(fitted, table["id"]), labelled)],
+            table[review_order(best, classes, links_among(fitted, table["id"]), labelled)],
             pl.concat(pairs).sort("score", "place", "class", descending=[True, False, False]),
             {meaning.id: meaning for meaning in model.meanings(list(index.status()))},
         )

@@ -14,14 +14,16 @@ PLANNED = 300
 """This many documents are each chosen in view of those before. By then it is time to classify again."""
 
 
-def review_order(best: Floats, links: sparse.csr_array, labelled: Mask) -> Ints:
-    """Documents, most useful first, from each one's `best` score and the `links` between similar ones.
+def review_order(best: Floats, classes: Ints, links: sparse.csr_array, labelled: Mask) -> Ints:
+    """Documents, most useful first, from their `best` scores and `classes`, and `links` to similar ones.
 
     A label helps its document's neighbours too. So the queue takes, again and again, the document with the
     most doubt around it, and counts that doubt as largely settled. Outliers and repeats thus come late.
+    Doubt in a small class counts more, or the large ones would get nearly all the labels.
     """
     around = (links + sparse.eye_array(len(best), dtype=np.float32, format="csr")).sign()
     doubts = (1 - best) * (best > 0) * ~labelled * LEFT_OPEN ** (around @ labelled.astype(np.float32))
+    doubts /= np.sqrt(np.bincount(classes + 1)[classes + 1])
     gains, taken, planned = around @ doubts, labelled.copy(), []
     for _ in range(min(PLANNED, int((~labelled).sum()))):
         row = int(np.where(taken, -1, gains).argmax())

@@ -11,8 +11,8 @@ LINKS = matrix(*zip(*PAIRS, strict=True), (9, 9))
 BEST = np.array([0.5] * 7 + [0.05, 0])
 
 
-def order(labelled=(), best=BEST, links=LINKS):
-    return review_order(best, links, np.isin(np.arange(9), labelled)).tolist()
+def order(labelled=(), best=BEST, links=LINKS, classes=(0,) * 9):
+    return review_order(best, np.array(classes), links, np.isin(np.arange(9), labelled)).tolist()
 
 
 def test_each_doubtful_group_is_asked_about_before_an_outlier_or_a_repeat():
@@ -23,6 +23,11 @@ def test_each_doubtful_group_is_asked_about_before_an_outlier_or_a_repeat():
 def test_a_labelled_or_sure_group_waits():
     assert order(labelled=[3])[0] == 4
     assert order(best=np.array([0.95] * 4 + [0.5] * 5))[0] == 4
+
+
+def test_a_small_class_comes_before_a_large_one():
+    alone = matrix([], [], (9, 9))
+    assert order(best=np.full(9, 0.5), links=alone, classes=[0] * 7 + [1] * 2)[:2] == [7, 8]
 
 
 def test_without_links_the_least_sure_come_first(monkeypatch):
