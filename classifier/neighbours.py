@@ -88,6 +88,7 @@ def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exa
 def _compare_tiles(vectors: sparse.csr_array, count: int) -> tuple[Floats, Ints]:
     """Every pair of rows once: a tile of cosines serves both its rows and its columns."""
     import faiss
+    from threadpoolctl import threadpool_limits
 
     size = vectors.shape[0]
     holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
@@ -110,9 +111,10 @@ def _compare_tiles(vectors: sparse.csr_array, count: int) -> tuple[Floats, Ints]
 
     best: Any = faiss.ResultHeap(size, count, keep_max=True)
     pairs = list(combinations_with_replacement(tiles, 2))
-    for results in track(in_parallel(compare, pairs), "Finding neighbours", "tiles", len(pairs)):
-        for result in results:
-            best.add_result_subset(*result)
+    with threadpool_limits(1):  # the libraries' own threads would only wait on ours, and spin meanwhile
+        for results in track(in_parallel(compare, pairs), "Finding neighbours", "tiles", len(pairs)):
+            for result in results:
+                best.add_result_subset(*result)
     best.finalize()
     return best.D, best.I
 
