@@ -35,7 +35,7 @@ MOST_CELLS = 4096
 """Finding a row's cells compares it with every centre, so beyond this many the cells grow instead."""
 
 FEATURES = 32
-POSTINGS = 1000
+POSTINGS = 600
 SHORTLIST = 5
 """A sparse row's `FEATURES` weightiest features each bring the `POSTINGS` candidates in which they weigh
 most, and the best `SHORTLIST` × k of those are compared in full. More gains recall and costs time."""

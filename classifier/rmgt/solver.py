@@ -17,6 +17,9 @@ logger = logging.getLogger(__name__)
 
 TOLERANCE = 1e-8
 """The relative residual at which iteration ends. Each further digit costs about an eighth more time."""
+ROUGH_DOCUMENTS = 50_000
+ROUGH_TOLERANCE = 1e-5
+"""A graph of more documents has approximate neighbours, so single precision and fewer digits lose nothing."""
 MOST_STEPS = 5000
 BLOCK_VALUES = 4_000_000
 BLOCK_CLASSES = 32
@@ -69,7 +72,7 @@ class Transduction:
 
         def block(columns: Ints) -> tuple[Ints, Floats, Floats]:
             harmonic = conjugate_gradients(self._laplacian, inflow[:, columns].toarray(order="C"))
-            lacking = self.masses[columns] - counts[columns] - harmonic.sum(axis=0)
+            lacking = self.masses[columns] - counts[columns] - harmonic.sum(axis=0, dtype=np.float64)
             return columns, harmonic, harmonic + np.outer(spread, lacking)
 
         width = np.clip(BLOCK_VALUES // len(self.unlabelled), 1, BLOCK_CLASSES)
@@ -99,7 +102,8 @@ class Transduction:
     @cached_property
     def _laplacian(self) -> sparse.csr_array:
         """Δ_UU."""
-        return sparse.eye_array(len(self.unlabelled), format="csr") - self._edges[:, self.unlabelled]
+        laplacian = sparse.eye_array(len(self.unlabelled), format="csr") - self._edges[:, self.unlabelled]
+        return laplacian.astype(np.float32 if len(self.unlabelled) > ROUGH_DOCUMENTS else np.float64)
 
     @cached_property
     def _totals(self) -> Floats:
@@ -110,13 +114,14 @@ class Transduction:
 
 def conjugate_gradients(system: sparse.csr_array, sides: Floats) -> Floats:
     """Unlike scipy's, solves for every column at once, and so reads the matrix once a step."""
+    sides = sides.astype(system.dtype, copy=False)
 
     def dots(left: Floats, right: Floats) -> Floats:
-        return np.asarray(np.einsum("ij,ij->j", left, right))
+        return np.asarray(np.einsum("ij,ij->j", left, right, dtype=np.float64), system.dtype)
 
     solution, residual, direction = np.zeros_like(sides), sides.copy(), sides.copy()
     error = dots(residual, residual)
-    enough = TOLERANCE**2 * error
+    enough = (TOLERANCE if system.dtype == np.float64 else ROUGH_TOLERANCE) ** 2 * error
     for _ in range(MOST_STEPS):
         if (error <= enough).all():
             return solution

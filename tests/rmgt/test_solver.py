@@ -46,6 +46,13 @@ def test_matches_equation_2_and_masses_equal_the_priors(seed, size, labels):
     assert np.allclose((found.sum(axis=0) + targets.sum(axis=0)) / size, priors, rtol=0, atol=1e-12)
 
 
+def test_a_large_graph_is_solved_in_single_precision(monkeypatch):
+    monkeypatch.setattr(solver, "ROUGH_DOCUMENTS", 0)
+    edges, targets, priors = problem(0, size=600)
+    found = solved(transduce(edges, targets, priors))
+    assert 1e-8 < np.abs(found - equation_2(edges, targets, priors, 12)).max() < 1e-4
+
+
 def test_scores_keep_the_order_of_f_whatever_the_blocks(monkeypatch):
     edges, targets, priors = problem(0, classes=9)
     whole = transduce(edges, targets, priors).scores(3)
