@@ -71,7 +71,8 @@ def nearest(
 def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exact: bool) -> sparse.csr_array:
     if exact and others is vectors and vectors.shape[0] > 2 * TILE:
         return positive_cosines(*_compare_tiles(vectors, count), others.shape[0])
-    postings = others.T.tocsr() if exact else top_entries(others.T.tocsr(), POSTINGS)
+    used = np.diff(vectors.indptr).clip(1, FEATURES).mean()  # short rows can afford longer postings
+    postings = others.T.tocsr() if exact else top_entries(others.T.tocsr(), int(POSTINGS * FEATURES / used))
 
     def search(block: sparse.csr_array) -> sparse.csr_array:
         if exact:
