@@ -14,7 +14,7 @@ from classifier import RMGT, read_labels, read_taxonomy
 from classifier.experiment.curves import macro_scores
 from classifier.neighbours import nearest
 from classifier.rmgt.representation import Space
-from classifier.rmgt.solver import Transduction, normalised_graph
+from classifier.rmgt.solver import Graph, Transduction
 from classifier.rmgt.targets import class_shares, label_matrix
 from kbindex import read_documents, temporary_index
 
@@ -45,7 +45,7 @@ def scores(folder: Path) -> dict[str, float]:
         for name, method in SETTINGS.items():
             counts = method.count_index(index)
             space = Space.fit(method, counts, ids)
-            graph = normalised_graph(nearest(space.project(space.weigh(counts.values)), method.neighbours))
+            graph = Graph.of(nearest(space.project(space.weigh(counts.values)), method.neighbours))
             f1 = []
             for labelled, targets in draws:
                 shares = class_shares(method.priors, targets, taxonomy)

@@ -2,6 +2,7 @@
 
 import heapq
 import logging
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
@@ -19,6 +20,7 @@ from kbindex.index.batch import batch_of, tables
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import Index
 from kbindex.index.location import temporary_index
+from kbindex.parallel import in_parallel
 from kbindex.progress import track
 
 logger = logging.getLogger(__name__)
@@ -75,12 +77,22 @@ def predict_indexed(
     places = index.ids()["place"].to_numpy()
     places = places[places >= first_place]
 
-    def of_language(language: str) -> Iterator[tuple[int, Prediction]]:
-        for batch in index.batches(language, places if first_place else None):
-            yield from decide(batch, fitted.model, scorer, chosen, fitted.labels)
+    by_language = (index.batches(language, places if first_place else None) for language in index.status())
+    batches = heapq.merge(*by_language, key=lambda batch: batch.places[0])
+    decided = in_parallel(
+        lambda batch: list(decide(batch, fitted.model, scorer, chosen, fitted.labels)), batches
+    )
+    return iter(track(_in_order(decided), "Labelling", "documents", len(places)))
 
-    merged = heapq.merge(*map(of_language, index.status()), key=itemgetter(0))
-    return (prediction for _, prediction in track(merged, "Labelling", "documents", len(places)))
+
+def _in_order(batches: Iterable[list[tuple[int, Prediction]]]) -> Iterator[Prediction]:
+    """By place, from batches that overlap but come in the order of their first places."""
+    waiting: list[tuple[int, Prediction]] = []
+    for batch in batches:
+        ready = bisect(waiting, batch[0][0], key=itemgetter(0))
+        yield from map(itemgetter(1), waiting[:ready])
+        waiting = sorted(waiting[ready:] + batch, key=itemgetter(0))
+    yield from map(itemgetter(1), waiting)
 
 
 def predict(

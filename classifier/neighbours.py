@@ -1,6 +1,7 @@
 """The most similar rows: exactly for ordinary corpora, approximately for large ones."""
 
 import math
+from collections.abc import Callable
 from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
 
@@ -8,7 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kbindex.arrays import Floats, Ints, bounds_of, matrix, packed, top_entries, top_product
+from kbindex.arrays import (
+    Floats,
+    Ints,
+    bounds_of,
+    matrix,
+    packed,
+    row_numbers,
+    top_entries,
+    top_product,
+    with_data,
+)
 from kbindex.parallel import THREADS, in_parallel
 from kbindex.progress import track
 
@@ -34,11 +45,11 @@ More of either gains recall and costs time."""
 MOST_CELLS = 4096
 """Finding a row's cells compares it with every centre, so beyond this many the cells grow instead."""
 
-FEATURES = 32
-POSTINGS = 600
+BUDGET = 10_000
+POSTINGS = 400
 SHORTLIST = 5
-"""A sparse row's `FEATURES` weightiest features each bring the `POSTINGS` candidates in which they weigh
-most, and the best `SHORTLIST` × k of those are compared in full. More gains recall and costs time."""
+"""A sparse row reads `BUDGET` postings of its weightiest features, up to `POSTINGS` from each, and the best
+`SHORTLIST` × k candidates among those are compared in full. More gains recall and costs time."""
 
 
 def nearest(
@@ -71,19 +82,47 @@ def nearest(
 def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exact: bool) -> sparse.csr_array:
     if exact and others is vectors and vectors.shape[0] > 2 * TILE:
         return positive_cosines(*_compare_tiles(vectors, count), others.shape[0])
-    used = np.diff(vectors.indptr).clip(1, FEATURES).mean()  # short rows can afford longer postings
-    postings = others.T.tocsr() if exact else top_entries(others.T.tocsr(), int(POSTINGS * FEATURES / used))
+    postings = others.T.tocsr()
+    if exact:
+        return _in_blocks(lambda block: top_product(block, postings, count, THREADS), vectors)
+    affordable = 1.7 * BUDGET * vectors.shape[0] / max(vectors.nnz, 1)  # short rows can read longer postings
+    _shorten(postings, int(np.clip(affordable, POSTINGS, BUDGET)))
+    costs = np.diff(postings.indptr)
 
     def search(block: sparse.csr_array) -> sparse.csr_array:
-        if exact:
-            return top_product(block, postings, count, THREADS)
-        pairs = top_product(top_entries(block, FEATURES), postings, SHORTLIST * count, THREADS).tocoo()
+        pairs = top_product(_affordable(block, costs), postings, SHORTLIST * count, THREADS).tocoo()
         parts = np.array_split(np.arange(pairs.nnz), pairs.nnz // BLOCK + 1)
         cosines = in_parallel(lambda part: (block[pairs.row[part]] * others[pairs.col[part]]).sum(1), parts)
         return top_entries(matrix(pairs.row, pairs.col, pairs.shape, np.concatenate(list(cosines))), count)
 
-    starts = track(range(0, vectors.shape[0], BLOCK), "Finding neighbours", "blocks")
-    return sparse.vstack([search(vectors[start : start + BLOCK]) for start in starts], format="csr")
+    found = _in_blocks(search, vectors)
+    # A row that was found by another has found that one too.
+    return top_entries(found.maximum(found.T), count) if others is vectors else found
+
+
+def _in_blocks(
+    search: Callable[[sparse.csr_array], sparse.csr_array], vectors: sparse.csr_array
+) -> sparse.csr_array:
+    starts = track(range(0, vectors.shape[0], 4 * BLOCK), "Finding neighbours", "blocks")
+    return sparse.vstack([search(vectors[start : start + 4 * BLOCK]) for start in starts], format="csr")
+
+
+def _shorten(postings: sparse.csr_array, length: int) -> None:
+    """Keep each feature's weightiest postings. In place, since they are as large as the corpus."""
+    for feature in np.flatnonzero(np.diff(postings.indptr) > length):
+        weights = postings.data[postings.indptr[feature] : postings.indptr[feature + 1]]
+        weights[np.argpartition(weights, -length)[:-length]] = 0
+    postings.eliminate_zeros()
+
+
+def _affordable(block: sparse.csr_array, costs: Ints) -> sparse.csr_array:
+    """Of each row, the weightiest features whose postings fit into the `BUDGET`."""
+    rows = row_numbers(block)
+    order = np.argsort(2.0 * rows - np.abs(block.data), kind="stable")
+    spent = bounds_of(costs[block.indices[order]])
+    is_kept = np.empty(block.nnz, bool)
+    is_kept[order] = spent[1:] - spent[block.indptr[rows]] <= BUDGET
+    return with_data(block, block.data * is_kept)
 
 
 def _compare_tiles(vectors: sparse.csr_array, count: int) -> tuple[Floats, Ints]:

@@ -67,10 +67,14 @@ def row_numbers(values: sparse.csr_array) -> Ints:
 
 def row_maxima(values: sparse.csr_array) -> Floats:
     """The largest stored entry of each row, or 0."""
-    maxima = np.zeros(values.shape[0], values.dtype)
-    filled = np.diff(values.indptr) > 0
-    maxima[filled] = np.maximum.reduceat(values.data, values.indptr[:-1][filled])
-    return maxima
+    return _reduce_rows(np.maximum, values.data, values.indptr)
+
+
+def _reduce_rows(operation: np.ufunc, data: Floats, indptr: Ints) -> Floats:
+    reduced = np.zeros(len(indptr) - 1, data.dtype)
+    filled = indptr[1:] > indptr[:-1]
+    reduced[filled] = operation.reduceat(data, indptr[:-1][filled])
+    return reduced
 
 
 def best_columns(values: sparse.csr_array) -> Ints:
@@ -103,7 +107,10 @@ def top_product(
     for factor in factors:  # the library wants one index type for both
         factor.indices, factor.indptr = sparse.safely_cast_index_arrays(factor)
     count = min(count, right.shape[1])
-    return sparse.csr_array(sp_matmul_topn(*factors, count, threshold=0.0, n_threads=threads))
+    # Left alone, it reserves `count` entries for every row, and their number may not fit into 32 bits.
+    density = min(1.0, (left.nnz + right.nnz) / (left.shape[0] * count))
+    product = sp_matmul_topn(*factors, count, threshold=0.0, density=density, n_threads=threads)
+    return sparse.csr_array(product)
 
 
 def top_entries(values: sparse.csr_array, count: int) -> sparse.csr_array:
@@ -129,7 +136,7 @@ def scale_columns(values: sparse.csr_array, factors: Floats | Mask) -> sparse.cs
 
 
 def row_norms(values: sparse.csr_array, order: int = 2) -> Floats:
-    sums = np.bincount(row_numbers(values), np.abs(values.data) ** order, values.shape[0])
+    sums = _reduce_rows(np.add, np.abs(values.data) ** order, values.indptr)
     norms: Floats = (sums ** (1 / order)).astype(np.float32)
     return norms
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,9 @@ EXPANSION_TERMS = 6
 """More would drown the name."""
 TEXTS_AT_ONCE = 256
 """Vectors are stored after this many, so an interrupted run loses little."""
+
+_ONE_AT_A_TIME = Lock()
+"""A model uses every core by itself, and its tokeniser is not safe to share between threads."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,8 @@ class Encoder:
             keys = sorted(new, key=lambda key: len(new[key]))  # texts of one length need no padding
             for first in track(range(0, len(keys), TEXTS_AT_ONCE), "Encoding", "batches"):
                 some = keys[first : first + TEXTS_AT_ONCE]
-                vectors = _model(self.name).encode([new[key] for key in some], normalize_embeddings=True)
+                with _ONE_AT_A_TIME:
+                    vectors = _model(self.name).encode([new[key] for key in some], normalize_embeddings=True)
                 rows = [(key, row.astype("<f4").tobytes()) for key, row in zip(some, vectors, strict=True)]
                 with store:
                     store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)

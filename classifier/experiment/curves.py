@@ -8,7 +8,7 @@ from scipy import sparse
 
 from classifier.rmgt.method import RMGT
 from classifier.rmgt.options import Sample
-from classifier.rmgt.solver import Transduction
+from classifier.rmgt.solver import Graph, Transduction
 from classifier.rmgt.targets import class_shares
 from classifier.taxonomy.classes import Taxonomy
 from kbindex.arrays import Ints, inverse, scale_rows, top_entries
@@ -38,7 +38,7 @@ def sample_rows(documents: pl.DataFrame, sample: Sample) -> Ints:
 
 
 def learning_curve(
-    graph: sparse.csr_array,
+    graph: Graph,
     gold: sparse.csr_array,
     method: RMGT,
     taxonomy: Taxonomy,

@@ -16,7 +16,7 @@ from classifier.neighbours import nearest
 from classifier.rmgt.method import RMGT
 from classifier.rmgt.options import DRAWS, PERCENTS, Features, Sample
 from classifier.rmgt.representation import Counts, Space
-from classifier.rmgt.solver import normalised_graph
+from classifier.rmgt.solver import Graph
 from classifier.rmgt.targets import class_shares, label_matrix
 from classifier.taxonomy.classes import Taxonomy
 from kbindex.errors import UserError
@@ -110,7 +110,7 @@ def run_experiment(
         for sample, rows in chosen.items():
             part = Counts(counts.features, counts.values[rows])
             space = Space.fit(method, part, ids["id"].gather(rows))
-            graph = normalised_graph(nearest(space.project(space.weigh(part.values)), method.neighbours))
+            graph = Graph.of(nearest(space.project(space.weigh(part.values)), method.neighbours))
             steps = sorted(set(percents))
             curve = learning_curve(graph, targets[rows], method, taxonomy, steps, draws)
             for point in track(curve, f"{name}, {sample}", "percentages", len(steps)):

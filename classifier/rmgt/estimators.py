@@ -24,7 +24,7 @@ from classifier.neighbours import Vectors, nearest
 from classifier.rmgt.bags import SYNSET
 from classifier.rmgt.options import NEIGHBOURS, Features, Senses
 from classifier.rmgt.representation import Counts, Representation
-from classifier.rmgt.solver import Transduction, normalised_graph
+from classifier.rmgt.solver import Graph, Transduction
 from classifier.rmgt.targets import named_shares
 from kbindex.arrays import Floats, matrix
 from kbindex.corpus.document import Document
@@ -112,7 +112,7 @@ class RMGTClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, columns = np.unique(labels[labelled], return_inverse=True)
         targets = matrix(np.flatnonzero(labelled), columns, (len(labels), len(self.classes_)))
         self.X_ = _unit(X)
-        graph = normalised_graph(nearest(self.X_, self.n_neighbors))
+        graph = Graph.of(nearest(self.X_, self.n_neighbors))
         self.scores_ = Transduction(graph, labelled, targets, self._shares(targets)).scores(
             len(self.classes_)
         )

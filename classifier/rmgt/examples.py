@@ -36,6 +36,12 @@ class Examples:
             return links
         return with_data(links, links.data * self.scores[links.indices, classes[row_numbers(links)]])
 
+    def shared(self, vectors: sparse.csr_array, flow: sparse.csr_array) -> sparse.csr_array:
+        """Pairs × features: each pair's own vector times those of the examples, weighted by its flow."""
+        pairs = row_numbers(flow)
+        overlaps = vectors[pairs] * self.vectors[flow.indices]
+        return matrix(pairs, np.arange(flow.nnz), (flow.shape[0], flow.nnz), flow.data) @ overlaps
+
     def carriers(self, flow: sparse.csr_array, classes: Ints) -> list[tuple[Evidence, ...]]:
         """For each pair, the labelled documents that most of its flow goes back to."""
         if not flow.nnz:
@@ -56,7 +62,7 @@ def trace_sources(transduction: Transduction, scores: sparse.csr_array) -> spars
 
     A path's strength is the product of its edges. As in the solution, none runs through a labelled document.
     """
-    graph, labelled = transduction.graph, transduction.labelled
+    graph, labelled = transduction.graph.edges, transduction.labelled
     edges = graph.tocoo()
     open_ = ~labelled[edges.col]
     costs = -np.log(edges.data[open_].clip(max=1 - 1e-9))  # an edge of no cost would count as none

@@ -20,7 +20,7 @@ from classifier.rmgt.bags import Bag, synsets_of
 from classifier.rmgt.examples import Examples, trace_sources
 from classifier.rmgt.options import NEIGHBOURS, Features, Priors
 from classifier.rmgt.representation import Counts, Representation, Space
-from classifier.rmgt.solver import Transduction, normalised_graph
+from classifier.rmgt.solver import Graph, Transduction
 from classifier.rmgt.targets import class_shares, label_matrix
 from classifier.taxonomy.classes import Taxonomy
 from kbindex.arrays import (
@@ -87,7 +87,7 @@ class RMGT(Representation):
         space = Space.fit(self, counts, ids["id"])
         vectors = space.weigh(counts.values)
         del counts
-        graph = normalised_graph(nearest(space.project(vectors), self.neighbours))
+        graph = Graph.of(nearest(space.project(vectors), self.neighbours))
         transduction = Transduction(graph, labelled, targets, shares)
 
         cutoff = _cutoff(targets)
@@ -132,7 +132,7 @@ class RMGTModel:
     def explain(self, batch: Batch, rows: Ints, columns: Ints) -> list[tuple[Evidence, ...]]:
         bag, vectors = self.vectors(batch)
         flow = self.examples.flow(self._links(vectors)[rows], columns)
-        words = self.shared_words(batch, bag, rows, vectors[rows] * (flow @ self.examples.vectors))
+        words = self.shared_words(batch, bag, rows, self.examples.shared(vectors[rows], flow))
         return [*map(tuple.__add__, words, self.examples.carriers(flow, columns))]
 
     def reason(self, language: str) -> str:
@@ -220,7 +220,7 @@ class Transduced:
         own, corpus = locate(self.places, batch.places)[rows], self.corpus
         flow = corpus.flow(self._links(own), columns)
         bag = self.model.representation.bag(batch, self.model.lexicon)
-        words = self.model.shared_words(batch, bag, rows, corpus.vectors[own] * (flow @ corpus.vectors))
+        words = self.model.shared_words(batch, bag, rows, corpus.shared(corpus.vectors[own], flow))
         # Where a class is too weak to be among any neighbour's scores, the document's own source stands in.
         alone = selector(np.where(np.diff(flow.indptr) == 0, own, -1), len(self.places))
         return [*map(tuple.__add__, words, corpus.carriers(flow + corpus.flow(alone, columns), columns))]
@@ -229,7 +229,7 @@ class Transduced:
         return self.model.reason(language)
 
     def _links(self, rows: Ints) -> sparse.csr_array:
-        return unit_rows(take_rows(self.transduction.graph, rows), order=1)
+        return unit_rows(take_rows(self.transduction.graph.edges, rows), order=1)
 
 
 def _mean_scores(links: sparse.csr_array, examples: Examples) -> sparse.csr_array:

@@ -12,7 +12,7 @@ from scipy import sparse
 from classifier.neighbours import Vectors
 from classifier.rmgt.bags import Bag, bag_of_synsets, bag_of_translations, bag_of_words
 from classifier.rmgt.options import DEFAULT_FEATURES, Features, Senses, Weighting
-from kbindex.arrays import Floats, Ints, inverse, scale_columns, selector, unit_rows, with_data
+from kbindex.arrays import Floats, Ints, inverse, selector, unit_rows, with_data
 from kbindex.corpus.document import Document
 from kbindex.corpus.reports import counted
 from kbindex.errors import UserError
@@ -29,6 +29,8 @@ logger = logging.getLogger(__name__)
 DIMENSIONS = 200
 LSI_SAMPLE = 30_000
 """LSI learns its `DIMENSIONS` from at most this many documents."""
+WEIGHED_AT_ONCE = 20_000
+"""Documents. It bounds the copies that weighing makes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +83,7 @@ class Representation:
             bag = self.bag(batch, lexicon)
             return batch.places, Counts(bag.features, bag.matrix(len(batch)))
 
-        # A spaCy model is not safe to share between threads.
-        counting = map(of_batch, batches) if self.pos_tags else in_parallel(of_batch, batches)
-        parts = list(track(counting, "Counting", "batches"))
+        parts = list(track(in_parallel(of_batch, batches), "Counting", "batches"))
         if not parts:
             return Counts(Vocabulary.of([]), sparse.csr_array((0, 0), dtype=np.float32))
         # A batch's vocabulary may list terms that none of its documents has.
@@ -91,7 +91,9 @@ class Representation:
         features = Vocabulary.of(pl.concat(used))
         places = np.concatenate([places for places, _ in parts])
         last = len(places) - 1 - np.unique(places[::-1], return_index=True)[1]
-        return Counts(features, sparse.vstack([part.over(features) for _, part in parts], "csr")[last])
+        # Each part is freed once it is used, since every copy is as large as the corpus.
+        values = sparse.vstack([parts.pop(0)[1].over(features) for _ in used], "csr")
+        return Counts(features, values[last])
 
     def count_index(self, index: Index, translations: Mapping[str, Document] | None = None) -> Counts:
         """The index's documents. `translations` into the anchor language stand in for those with their id."""
@@ -140,8 +142,12 @@ class Space:
 
     def weigh(self, counts: sparse.csr_array) -> sparse.csr_array:
         """Rows of length 1."""
+        if counts.shape[0] > WEIGHED_AT_ONCE:
+            starts = range(0, counts.shape[0], WEIGHED_AT_ONCE)
+            blocks = in_parallel(lambda start: self.weigh(counts[start : start + WEIGHED_AT_ONCE]), starts)
+            return sparse.vstack(list(blocks), "csr")
         if self.idf is not None:
-            counts = scale_columns(with_data(counts, 1 + np.log(counts.data)), self.idf)
+            counts = with_data(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])
         return unit_rows(counts)
 
     def project(self, weighted: sparse.csr_array) -> Vectors:

@@ -3,6 +3,7 @@
 import logging
 from functools import cache
 from itertools import pairwise
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,18 @@ LETTERS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV"
 LONGEST = 1000
 """Tokens that the tagger sees at once; its memory grows with them."""
 
+_ONE_AT_A_TIME = Lock()
+"""A spaCy model is not safe to share between threads."""
+
 
 def parts_of_speech(tokens: Tokens, language: str) -> Ints:
     """For each token the ``ord`` of n, v, a or r; 0 for another kind, or if the language has no model."""
-    tagger = _tagger(language)
-    if tagger is None or not len(tokens):
-        return np.zeros(len(tokens.ids), np.uint8)
+    with _ONE_AT_A_TIME:
+        tagger = _tagger(language)
+        return _tag(tagger, tokens) if tagger and len(tokens) else np.zeros(len(tokens.ids), np.uint8)
+
+
+def _tag(tagger: Any, tokens: Tokens) -> Ints:
     from spacy.parts_of_speech import IDS
     from spacy.tokens import Doc
 

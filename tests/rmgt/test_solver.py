@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from classifier.rmgt import solver
-from classifier.rmgt.solver import Transduction, normalised_graph
+from classifier.rmgt import multilevel, solver
+from classifier.rmgt.solver import Graph, Transduction
 
 
 def problem(seed, size=150, classes=5, labels=12):
@@ -18,12 +18,12 @@ def problem(seed, size=150, classes=5, labels=12):
 
 
 def transduce(edges, targets, priors):
-    graph = normalised_graph(sparse.csr_array(edges))
+    graph = Graph.of(sparse.csr_array(edges))
     return Transduction(graph, targets.any(axis=1), sparse.csr_array(targets, dtype=np.float32), priors)
 
 
 def solved(transduction):
-    return np.hstack([values for _, _, values in transduction.solution()])
+    return np.hstack([values for _, values, _ in transduction.solution()])
 
 
 def equation_2(edges, targets, priors, labels):
@@ -47,7 +47,7 @@ def test_matches_equation_2_and_masses_equal_the_priors(seed, size, labels):
 
 
 def test_a_large_graph_is_solved_in_single_precision(monkeypatch):
-    monkeypatch.setattr(solver, "ROUGH_DOCUMENTS", 0)
+    monkeypatch.setattr(multilevel, "ROUGH_DOCUMENTS", 0)
     edges, targets, priors = problem(0, size=600)
     found = solved(transduce(edges, targets, priors))
     assert 1e-8 < np.abs(found - equation_2(edges, targets, priors, 12)).max() < 1e-4
@@ -87,6 +87,22 @@ def test_masses_grow_with_the_labels_a_document_has():
 
 
 def test_warns_if_it_does_not_settle(monkeypatch, caplog):
-    monkeypatch.setattr(solver, "MOST_STEPS", 2)
+    monkeypatch.setattr(multilevel, "MOST_STEPS", 2)
     assert np.isfinite(solved(transduce(*problem(0)))).all()
     assert "had not settled" in caplog.text
+
+
+def test_tight_groups_of_near_duplicates_take_few_steps(monkeypatch, caplog):
+    """Unaided, conjugate gradients need over 300 steps here."""
+    random, groups, size = np.random.default_rng(0), 150, 8
+    edges = sparse.block_diag([random.uniform(0.5, 1, (size, size)) for _ in range(groups)]).toarray()
+    np.fill_diagonal(edges, 0)
+    firsts = np.arange(groups) * size
+    for _ in range(2):
+        edges[firsts, random.permutation(firsts) + 1] += 10 ** random.uniform(-4, -1, groups)
+    order = random.permutation(len(edges))
+    edges, targets, priors = edges[order][:, order], np.eye(len(edges), 3), np.ones(3) / 3
+    monkeypatch.setattr(multilevel, "MOST_STEPS", 80)
+    found = solved(transduce(edges, targets, priors))
+    assert not caplog.text
+    assert np.abs(found - equation_2(edges, targets, priors, 3)).max() < 1e-5
