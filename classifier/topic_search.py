@@ -120,8 +120,6 @@ def query(
 def prepare_search(index: Index) -> None:
     """Build the caches that `query` reads, so that the first one is as quick as the rest."""
     query(index, "topic", language=UNDETERMINED)  # tries every language of the knowledge base
-    for language in index.status():
-        index.frequencies(language, Vocabulary.of([]))
 
 
 def hits_of(

@@ -15,7 +15,7 @@ import orjson
 import polars as pl
 from filelock import FileLock
 
-from kbindex.arrays import Ints
+from kbindex.arrays import Ints, take_rows
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
 from kbindex.index.batch import SCHEMA, Batch, documents_of, tables, tokens_of
@@ -47,9 +47,11 @@ class EmbeddedIndex:
     _segments: list[Segment]
     _next_place: int
 
-    def __init__(self, folder: Path, lexicon: Lexicon, create: bool = False) -> None:
+    def __init__(self, folder: Path, lexicon: Lexicon, create: bool = False, searched: bool = True) -> None:
+        """One that is to be `searched` inverts new documents at once, so that no query waits for that."""
         self.folder = folder
         self.lexicon = lexicon
+        self._prepare = Segment.postings if searched else Segment.batch
         if not (folder / MANIFEST).exists():
             self._create(create)
         self._read_manifest()
@@ -68,12 +70,14 @@ class EmbeddedIndex:
             count = sum(segment.size for segment in written)
             self._segments += written
             self._next_place += count
-            replaced = self._delete(~pl.col("id").is_last_distinct())
+            new = _table(written).select("id").collect().to_series()
+            namesakes = self._places_of(new)
+            replaced = self._delete(namesakes.filter(~pl.col("id").is_last_distinct())["place"])
         return Added(count, replaced, first_place)
 
     def remove(self, ids: Collection[str]) -> int:
         with self._writing():
-            return self._delete(pl.col("id").is_in(list(ids)))
+            return self._delete(self._places_of(pl.Series(list(ids), dtype=pl.String))["place"])
 
     def status(self) -> Mapping[str, int]:
         sizes: Counter[str] = Counter()
@@ -83,11 +87,11 @@ class EmbeddedIndex:
 
     def ids(self) -> pl.DataFrame:
         with self._reading():
-            return self._table().select("place", "id", "language").sort("place").collect()
+            return _table(self._segments).select("place", "id", "language").sort("place").collect()
 
     def documents(self, places: Ints) -> list[Document]:
         with self._reading():
-            chosen = self._table().filter(pl.col("place").is_in(places.tolist()))
+            chosen = _table(self._segments).filter(pl.col("place").is_in(places.tolist()))
             return documents_of(chosen.sort("place").collect())
 
     def batches(self, language: str, places: Ints | None = None) -> Iterator[Batch]:
@@ -112,7 +116,8 @@ class EmbeddedIndex:
 
     def search(self, queries: Queries, cutoff: Cutoff) -> pl.DataFrame:
         def hits(postings: Postings) -> pl.DataFrame:
-            scores = (queries.over(postings.terms).T.tocsr() @ postings.weights).tocoo()
+            asked = take_rows(postings.weights, postings.terms.find(queries.terms.strings))
+            scores = (queries.weights @ asked).tocoo()
             pairs = pl.DataFrame([scores.row, postings.places[scores.col], scores.data], HITS, orient="col")
             return cutoff.apply(pairs, "query", "place")
 
@@ -125,21 +130,29 @@ class EmbeddedIndex:
         with self._reading():
             yield from in_parallel(lambda segment: segment.postings(self.lexicon), segments)
 
-    def _table(self) -> pl.LazyFrame:
-        return pl.concat([SCHEMA.to_frame().lazy(), *(segment.documents() for segment in self._segments)])
+    def _places_of(self, ids: pl.Series) -> pl.DataFrame:
+        """``place`` and ``id`` of the documents with these ids, in order of place."""
+        with self._reading():
+            chosen = _table(self._segments).select("place", "id").filter(pl.col("id").is_in(ids.implode()))
+            return chosen.sort("place").collect()
 
-    def _write_segment(self, table: pl.DataFrame) -> Segment:
-        segment = Segment.write(self.folder / "segments", table, tokens_of(table))
-        segment.batch(self.lexicon)  # fills the cache of terms, so that the first search is quick
+    def _write_segment(self, table: pl.DataFrame, tokens: Tokens | None = None) -> Segment:
+        segment = Segment.write(self.folder / "segments", table, tokens or tokens_of(table))
+        self._prepare(segment, self.lexicon)
         return segment
 
-    def _delete(self, condition: pl.Expr) -> int:
-        """Rewrite the segments that hold such documents, so that their text is really gone."""
-        doomed = self.ids().filter(condition)
-        if len(doomed):
-            rewritten = (self._rewrite([segment], doomed["place"]) for segment in self._segments)
-            self._segments = [segment for segment in rewritten if segment]
-        return len(doomed)
+    def _delete(self, places: pl.Series) -> int:
+        """Rewrite the segments that hold these documents, so that their text is really gone."""
+
+        def rewritten(segment: Segment) -> Segment | None:
+            rows = np.flatnonzero(~np.isin(segment.places(), places.to_numpy()))
+            if len(rows) in (0, segment.size):
+                return segment if len(rows) else None
+            return self._write_segment(segment.documents().collect()[rows], segment.tokens().take(rows))
+
+        if len(places):
+            self._segments = list(filter(None, in_parallel(rewritten, self._segments)))
+        return len(places)
 
     def _join_small_segments(self) -> None:
         runs: list[tuple[list[Segment], int]] = []
@@ -151,20 +164,12 @@ class EmbeddedIndex:
                 earlier, length = runs.pop()
                 run, size = earlier + run, length + size
             runs.append((run, size))
-        nothing = pl.Series([], dtype=pl.Int64)
-        self._segments = [joined for run, _ in runs if (joined := self._rewrite(run, nothing))]
+        self._segments = list(in_parallel(self._join, [run for run, _ in runs]))
 
-    def _rewrite(self, run: list[Segment], without: pl.Series) -> Segment | None:
-        """One segment with the run's documents but those at some places; none if that leaves nothing."""
-        places = np.concatenate([segment.places() for segment in run])
-        rows = np.flatnonzero(~np.isin(places, without.to_numpy()))
-        if len(run) == 1 and len(rows) == len(places):
+    def _join(self, run: list[Segment]) -> Segment:
+        if len(run) == 1:
             return run[0]
-        if not len(rows):
-            return None
-        tokens = Tokens.concatenate([segment.tokens() for segment in run]).take(rows)
-        documents = pl.concat([segment.documents() for segment in run]).collect()[rows]
-        return Segment.write(self.folder / "segments", documents, tokens)
+        return self._write_segment(_table(run).collect(), Tokens.concatenate([each.tokens() for each in run]))
 
     def _create(self, allowed: bool) -> None:
         if not allowed:
@@ -221,3 +226,7 @@ class EmbeddedIndex:
         except FileNotFoundError as error:
             problem = "changed by another program while being read, or damaged"
             raise UserError(f"{self.folder}: {problem}; run the command again") from error
+
+
+def _table(segments: list[Segment]) -> pl.LazyFrame:
+    return pl.concat([SCHEMA.to_frame().lazy(), *(segment.documents() for segment in segments)])

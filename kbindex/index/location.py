@@ -33,7 +33,7 @@ def open_index(
 def temporary_index(lexicon: Lexicon | None = None) -> Iterator[Index]:
     """An empty embedded index that is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="kbclassify-", ignore_cleanup_errors=True) as folder:
-        yield open_index(folder, create=True, lexicon=lexicon)
+        yield EmbeddedIndex(Path(folder), lexicon or load_lexicon(), create=True, searched=False)
 
 
 @contextmanager
