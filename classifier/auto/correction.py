@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from kbindex.arrays import Floats, Ints, Mask, locate, selector
 from kbindex.parallel import product
@@ -121,6 +121,8 @@ class Correction:
 
 
 def _inverse_kernel(spellings: sparse.csr_array, vectors: Floats, ridge: float) -> Floats:
+    from scipy import linalg  # slow to import, and only labels need it
+
     kernel = (spellings @ spellings.T).toarray() + VECTOR_WEIGHT**2 * vectors @ vectors.T + BIAS
     kernel[np.diag_indices_from(kernel)] += ridge
     return np.asarray(linalg.inv(kernel, overwrite_a=True, check_finite=False))

@@ -16,6 +16,8 @@ from kbindex.home import home
 STORE = "store.sqlite"
 CACHES = "caches"
 
+STARTER_LANGUAGES = ("en", "de", "fr", "it", "es")
+
 REVISION = "0001"
 """The newest Alembic revision."""
 

@@ -13,8 +13,17 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kbindex.kb.layout import CACHES, clear_old_caches, current_fingerprint, kb_folder, lease
+from kbindex.kb.layout import (
+    CACHES,
+    STARTER_LANGUAGES,
+    STORE,
+    clear_old_caches,
+    current_fingerprint,
+    kb_folder,
+    lease,
+)
 from kbindex.storage import load_array, replacing
+from kbindex.text.lemmas import unpacking_meanwhile
 from kbindex.vocabulary import Vocabulary
 
 
@@ -114,7 +123,10 @@ def load_lexicon(folder: Path | None = None) -> Lexicon:
         lexicon = Lexicon(folder / CACHES / fingerprint)
         if lexicon.cache.exists():
             return lexicon
-    return _build(folder)
+    if (folder / STORE).exists():
+        return _build(folder)
+    with unpacking_meanwhile(STARTER_LANGUAGES):
+        return _build(folder)
 
 
 def _build(folder: Path) -> Lexicon:

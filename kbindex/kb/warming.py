@@ -7,18 +7,19 @@ import polars as pl
 from kbindex.concepts import concept_graph
 from kbindex.domains import domain_affinities, subject_domains
 from kbindex.graph import relation_links
+from kbindex.kb.layout import STARTER_LANGUAGES
 from kbindex.kb.lexicon import Lexicon
 from kbindex.progress import track
 from kbindex.senses import commonness, sense_priors
 from kbindex.text.analysis import Analyser
 
-LANGUAGES = ("en", "de", "fr", "it", "es")
-"""The starter's. A dump may have hundreds more that are never used, and some take gigabytes to prepare."""
-
 
 def warm(lexicon: Lexicon) -> None:
-    """Use each of `LANGUAGES` and the concept graph once, which leaves their tables in the cache."""
-    for language in track(LANGUAGES, "Preparing the knowledge base", "languages"):
+    """Use the starter's languages and the concept graph once, which leaves their tables in the cache.
+
+    A dump may have hundreds more languages that are never used, and some take gigabytes to prepare.
+    """
+    for language in track(STARTER_LANGUAGES, "Preparing the knowledge base", "languages"):
         if language in lexicon.languages:
             Analyser(lexicon, language).analyse_texts(["word"])
             sense_priors(lexicon, language, pl.Series(["word"]))

@@ -1,11 +1,12 @@
 """Language codes and detection."""
 
 import re
-from copy import copy
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 from kbindex.errors import UserError
+from kbindex.home import home
 
 UNDETERMINED = "und"
 """The language of a text without letters, or of class names that do not state theirs."""
@@ -18,6 +19,8 @@ decide. More characters are slower, and no more often right."""
 PRIOR_BONUS = {"en": 11, "de": 10, "fr": 10, "it": 10, "es": 10}
 """Added to the log scores of the starter's languages, since a few words fit some rare language by chance.
 More gains little on titles, and takes short texts from other languages. English wins near ties."""
+BONUS_PER_CHARACTER = 0.06
+"""A list of names, or a text in two languages, fits a rare language better the longer it is."""
 
 _LOCAL_NAMES = {
     "en": "Englisch anglais inglese inglés",
@@ -74,24 +77,33 @@ def detect_language(text: str) -> str:
         sample = _excerpts(" ".join(word for word in text.split() if any(map(str.isalpha, word))))
     if not sample:
         return UNDETERMINED
-    plain, favouring = _identifiers()
-    # Two Chinese characters are weak evidence by their score, yet rule the favoured languages out.
-    language, score = (favouring if _LATIN.search(sample) else plain).classify(sample)
-    return language_code(language) if score > _NO_EVIDENCE else "en"
+    scores = dict(_identifier().rank(sample))
+    del scores["zxx"]  # "no language" has nothing to fetch
+    if _LATIN.search(sample):  # two Chinese characters score little, yet rule the favoured languages out
+        for language, bonus in PRIOR_BONUS.items():
+            scores[language] += bonus + BONUS_PER_CHARACTER * len(sample)
+    best = max(scores, key=scores.__getitem__)
+    return language_code(best) if scores[best] > _NO_EVIDENCE else "en"
 
 
 @cache
-def _identifiers() -> tuple[Any, Any]:
-    """py3langid without and with the bonus. As part of the model's priors it takes no time per text."""
+def _identifier() -> Any:
+    from py3langid.langid import LanguageIdentifier
+
+    from kbindex.storage import cached_arrays
+
+    model = cached_arrays(home() / "cache" / f"py3langid-{version('py3langid')}", _unpack_model)
+    lists = {name: model[name].tolist() for name in ("nb_classes", "tk_row", "tk_output")}
+    return LanguageIdentifier(**model | lists | {"tk_nextmove": memoryview(model["tk_nextmove"])})
+
+
+def _unpack_model() -> dict[str, Any]:
+    """It takes half a second, so it is kept as arrays. Half precision would be converted for each text."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    plain = LanguageIdentifier.from_model_file(MODEL_FILE)
-    plain.nb_pc[plain.nb_classes.index("zxx")] = _NO_EVIDENCE  # "no language" has nothing to fetch
-    favouring = copy(plain)
-    favouring.nb_pc = plain.nb_pc.copy()
-    for language, bonus in PRIOR_BONUS.items():
-        favouring.nb_pc[plain.nb_classes.index(language)] += bonus
-    return plain, favouring
+    model = LanguageIdentifier.from_model_file(MODEL_FILE)
+    names = "nb_pc", "nb_classes", "tk_nextmove", "tk_row", "tk_output"
+    return {"nb_ptc": model.nb_ptc.astype("float32"), **{name: getattr(model, name) for name in names}}
 
 
 def _excerpts(text: str) -> str:

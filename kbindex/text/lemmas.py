@@ -1,5 +1,9 @@
 """Base forms of folded words, for whole vocabularies at once."""
 
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -37,6 +41,18 @@ def inflections(language: str) -> Inflections:
     """simplemma's dictionary. It takes a second to unpack, so it is kept as arrays."""
     folder = home() / "cache" / f"simplemma-{version('simplemma')}-{VERSION}" / language
     return Inflections(**cached_arrays(folder, lambda: _unpack(language)))
+
+
+@contextmanager
+def unpacking_meanwhile(languages: Iterable[str]) -> Iterator[None]:
+    """Have another process fill the cache of `inflections`: a thread would hold the interpreter lock.
+
+    If that process fails, the first use of each language does the work and reports the cause.
+    """
+    code = f"import sys, {__name__} as lemmas; list(map(lemmas.inflections, sys.argv[1:]))"
+    command = sys.executable, "-P", "-c", code, *languages
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        yield
 
 
 def _unpack(language: str) -> Arrays:

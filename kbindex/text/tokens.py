@@ -32,7 +32,7 @@ _TOKENS = (
 )
 _MARKS = pl.first().str.replace("\0", STOP, literal=True).str.replace(_PAUSE, PAUSE)
 _LOWER = pl.first().str.to_lowercase().str.strip_chars(STOP + PAUSE).str.replace_all("ß", "ss", literal=True)
-_IS_FOLDED = _LOWER.str.contains(r"^[a-z0-9à-öø-ÿ]*$")
+_UNFOLDED = r"[^a-z0-9à-öø-ÿ]"
 _FOLDED = (
     pl.first()
     .str.normalize("NFKC")
@@ -115,8 +115,8 @@ def fold(phrases: pl.Series) -> pl.Series:
     >>> fold(pl.Series(["E-Mail", "Straße", "pomme_de_terre"])).to_list()
     ['e mail', 'strasse', 'pomme de terre']
     """
-    lower, is_folded = phrases.to_frame().select(_LOWER, is_folded=_IS_FOLDED.fill_null(True))
-    places = np.flatnonzero(~is_folded.to_numpy())  # most words need nothing more
+    lower = phrases.to_frame().select(_LOWER).to_series()
+    places = lower.str.contains(_UNFOLDED).arg_true().to_numpy()  # most words need nothing more
     if not len(places):
         return lower
     return lower.scatter(places, phrases[places].to_frame().select(_FOLDED).to_series())
