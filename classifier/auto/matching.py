@@ -160,10 +160,11 @@ class Matchers:
 
 def _phrase_scores(found: Mentions, shape: tuple[int, int]) -> sparse.csr_array:
     """The log of the weight of a class's mentions, times their mean length: long labels are seldom chance."""
-    weights = matrix(found.rows, found.classes, shape, found.weights)
-    lengths = matrix(found.rows, found.classes, shape, found.weights * found.lengths)
-    logs = with_data(weights, np.log1p(weights.data.clip(0)) * inverse(weights.data))
-    return logs * with_data(lengths, lengths.data.clip(0))
+    pairs, own = np.unique(found.rows * shape[1] + found.classes, return_inverse=True)
+    weights, lengths = (np.bincount(own, found.weights * factor).clip(0) for factor in (1, found.lengths))
+    scores = matrix(*np.divmod(pairs, shape[1]), shape, np.log1p(weights) * lengths * inverse(weights))
+    scores.eliminate_zeros()
+    return scores
 
 
 def _word_scores(bag: Bag, weights: sparse.csr_array) -> sparse.csr_array:

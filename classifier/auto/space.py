@@ -49,9 +49,10 @@ class Features:
         """The glossary's terms, or only these, × features."""
         spelt = self.of_spellings(glossary)
         if rows is None:
-            return sparse.hstack([self.synsets.select(glossary.profiles), spelt], "csr")
-        profiles = concept_graph(glossary.lexicon).profiles(glossary.senses[rows])
-        return sparse.hstack([self.synsets.select(profiles), spelt[rows]], "csr")
+            profiles = glossary.profiles
+        else:
+            profiles, spelt = concept_graph(glossary.lexicon).profiles(glossary.senses[rows]), spelt[rows]
+        return sparse.hstack([self.synsets.select(profiles), spelt], "csr")
 
     def of_spellings(self, glossary: Glossary) -> sparse.csr_array:
         """The glossary's terms × spellings."""

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
 
 import typer
@@ -33,6 +34,8 @@ def main() -> None:
     # Collecting among the libraries' objects, as they load and again at exit, is a tenth of a short command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # OpenBLAS's idle threads spin for a tenth of a second after each product, on cores that ours need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     logging.basicConfig(format="kbclassify: %(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):  # results must not depend on the locale
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")

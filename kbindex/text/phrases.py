@@ -51,18 +51,19 @@ class Phrases:
 
     def find(self, spelling: pl.Series, ids: Ints) -> Matches:
         """Every occurrence, overlaps included, in the text whose tokens are ``spelling[ids]``."""
-        size = len(self.words)
-        text = np.append(self.words.find(spelling)[ids], -1)
-        starts: Ints = np.flatnonzero(text >= 0)
-        nodes: Ints = text[starts].astype(np.int64)
+        size, words = len(self.words), self.words.find(spelling)
+        text = np.append(words.take(ids), np.int32(-1))
+        starts: Ints = np.flatnonzero(self._opens_phrase.take(words).take(ids))
+        nodes: Ints = text.take(starts)
         found = [(starts[:0], starts[:0], starts[:0])]
         length = 1
         while len(starts):
-            ended = self._ends_phrase[nodes]
-            found.append((starts[ended], np.full(ended.sum(), length), nodes[ended]))
-            following = text[starts + length]
-            keys = nodes * size + following
-            likely = np.flatnonzero(self._may_be_edge[keys % len(self._may_be_edge)] & (following >= 0))
+            ended = np.flatnonzero(self._ends_phrase.take(nodes))
+            found.append((starts[ended], np.full(len(ended), length), nodes[ended]))
+            following = text[length:].take(starts)
+            keys = nodes * np.int64(size) + following
+            likely = np.flatnonzero(self._may_be_edge.take(keys & (len(self._may_be_edge) - 1)))
+            likely = likely[following[likely] >= 0]
             edges = locate(self.edges, keys[likely])
             starts, nodes = starts[likely[edges >= 0]], size + edges[edges >= 0]
             length += 1
@@ -72,6 +73,14 @@ class Phrases:
         return Matches(starts[rows], lengths[rows], hits.indices)
 
     @cached_property
+    def _opens_phrase(self) -> Mask:
+        """For each word, and last for an unknown one."""
+        opens = np.append(self._ends_phrase[: len(self.words)], False)
+        origins = self.edges // max(len(self.words), 1)
+        opens[origins[origins < len(self.words)]] = True
+        return opens
+
+    @cached_property
     def _ends_phrase(self) -> Mask:
         ends: Mask = np.diff(self.endings.indptr) > 0
         return ends
@@ -79,6 +88,6 @@ class Phrases:
     @cached_property
     def _may_be_edge(self) -> Mask:
         """A hash filter. It spares most pairs of words the binary search, which is slow in a long text."""
-        marks = np.zeros(16 * len(self.edges) + 1, bool)
+        marks = np.zeros(32 << len(self.edges).bit_length(), bool)
         marks[self.edges % len(marks)] = True
         return marks
