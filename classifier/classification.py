@@ -4,6 +4,7 @@ import heapq
 import logging
 from bisect import bisect
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from operator import itemgetter
 
 import polars as pl
@@ -79,9 +80,7 @@ def predict_indexed(
 
     by_language = (index.batches(language, places if first_place else None) for language in index.status())
     batches = heapq.merge(*by_language, key=lambda batch: batch.places[0])
-    decided = in_parallel(
-        lambda batch: list(decide(batch, fitted.model, scorer, chosen, fitted.labels)), batches
-    )
+    decided = in_parallel(lambda batch: decide(batch, fitted.model, scorer, chosen, fitted.labels), batches)
     return iter(track(_in_order(decided), "Labelling", "documents", len(places)))
 
 
@@ -100,8 +99,11 @@ def predict(
 ) -> list[Prediction]:
     """Label new documents with a fitted model, each on its own."""
     chosen = _cutoff(top_k, cutoff, model.cutoff)
-    batches = (batch_of(table, model.lexicon) for table in tables(documents))
-    placed = [pair for batch in batches for pair in decide(batch, model, model, chosen, Labels())]
+
+    def label(table: pl.DataFrame) -> list[tuple[int, Prediction]]:
+        return decide(batch_of(table, model.lexicon), model, model, chosen, Labels())
+
+    placed = chain.from_iterable(in_parallel(label, tables(documents)))
     return [prediction for _, prediction in sorted(placed, key=itemgetter(0))]
 
 

@@ -1,7 +1,5 @@
 """From scores to labels, in the same way for every method."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
@@ -16,7 +14,7 @@ from kbindex.text.language import UNDETERMINED
 
 def decide(
     batch: Batch, model: Model, scorer: Scorer, cutoff: Cutoff, labels: Labels
-) -> Iterator[tuple[int, Prediction]]:
+) -> list[tuple[int, Prediction]]:
     """Each document's place and prediction. What the user has said overrules the scores."""
     taxonomy = model.taxonomy
     scores = scorer.score(batch).tocoo()
@@ -40,10 +38,11 @@ def decide(
 
     has_score = np.bincount(scores.row, minlength=len(batch)) > 0
     has_terms = np.diff(batch.terms.bounds) > 0
+    decided = []
     for row, (place, id_, title, problem) in enumerate(batch.keys.iter_rows()):
         given = [
             Label(class_, taxonomy.classes[taxonomy.columns[class_]].name(), 1.0, given=True)
-            for class_ in labels.complete.get(id_, labels.accepted.get(id_, ()))
+            for class_ in labels.of(id_)
         ]
         chosen = (*given, *found.get(row, ()))[: max(len(given), cutoff.count or len(taxonomy))]
         if chosen:
@@ -56,7 +55,10 @@ def decide(
             reason = "no class scores above the cutoff"
         else:
             reason = missing_language(model.lexicon, batch.language) or scorer.reason(batch.language)
-        yield place, Prediction(id_, batch.language, chosen, reason, id_ in labels.complete, title)
+        decided.append(
+            (place, Prediction(id_, batch.language, chosen, reason, id_ in labels.complete, title))
+        )
+    return decided
 
 
 def missing_language(lexicon: Lexicon, language: str) -> str | None:

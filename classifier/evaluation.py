@@ -19,7 +19,7 @@ from kbindex.corpus.reports import counted
 from kbindex.errors import UserError
 from kbindex.text.language import UNDETERMINED
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 RANKS = (1, 3, 5)
 
@@ -116,7 +116,7 @@ def evaluate(
         known = [label.id for label in prediction.labels if label.given]
         found[prediction.id] = _Case(prediction.language, known, ranked[:top_k])
     if repeated:
-        log.warning("only the last prediction counts for %s", counted(repeated, "repeated id"))
+        logger.warning("only the last prediction counts for %s", counted(repeated, "repeated id"))
     shown = Taxonomy(tuple(Class(id, {UNDETERMINED: name}) for id, name in names.items()))
     truth = match_documents(match_classes(gold, taxonomy or shown, "gold labels"), set(found)).complete
     missing = [id for id in truth if id not in found]
@@ -126,7 +126,7 @@ def evaluate(
             "nothing to score: the gold labels hold no fully labelled document that was not given"
         )
     if missing:
-        log.warning("no prediction for %s, counted as misses", counted(missing, "gold document"))
+        logger.warning("no prediction for %s, counted as misses", counted(missing, "gold document"))
     _warn_of_unknown_classes(cases, taxonomy, names)
     names = {class_.id: class_.name() for class_ in (taxonomy or shown).classes} | names
     per_class = _per_class(cases, names)
@@ -157,9 +157,11 @@ def _warn_of_unknown_classes(cases: list[_Case], taxonomy: Taxonomy | None, show
     unknown = [id for id in gold if id not in (taxonomy.columns if taxonomy else shown)]
     examples = counted(unknown, "class", "classes")
     if unknown and taxonomy:
-        log.warning("gold labels name %s not in --classes, counted as misses", examples)
+        logger.warning("gold labels name %s not in --classes, counted as misses", examples)
     elif unknown and shown and len(unknown) == len(gold):
-        log.warning("none of the gold labels' %s was ever predicted; give --classes to match names", examples)
+        logger.warning(
+            "none of the gold labels' %s was ever predicted; give --classes to match names", examples
+        )
 
 
 def _indicators(cases: list[_Case]) -> tuple[list[str], sparse.csr_array, sparse.csr_array]:

@@ -1,4 +1,4 @@
-"""The words that earned a label."""
+"""The words and the similar documents that earned a label."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from classifier.predictions import Evidence
-from kbindex.arrays import Ints, top_entries
+from kbindex.arrays import Ints, by_row, ranked_entries, top_entries
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import synset_ids, synset_names
@@ -41,5 +41,11 @@ def word_evidence(
         .filter(pl.int_range(pl.len()).over("pair") < WORDS_SHOWN)
     )
     evidence = [Evidence("word", *row) for row in shown.drop("pair").iter_rows()]
-    ends = np.cumsum(np.bincount(shown["pair"].to_numpy(), minlength=len(rows))).tolist()
-    return [tuple(evidence[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    return by_row(evidence, shown["pair"], len(rows))
+
+
+def neighbour_evidence(weights: sparse.csr_array, ids: pl.Series, count: int) -> list[tuple[Evidence, ...]]:
+    """The `count` weightiest similar documents for each pair. `weights` is pairs × `ids`."""
+    best = ranked_entries(weights, count)
+    shown = zip(ids.gather(best.col).to_list(), best.data.astype(np.float64).round(4).tolist(), strict=True)
+    return by_row([Evidence("neighbour", *each) for each in shown], best.row, weights.shape[0])

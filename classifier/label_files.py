@@ -17,7 +17,7 @@ from kbindex.corpus.reports import counted
 from kbindex.corpus.tables import as_cell
 from kbindex.errors import UserError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _DECISIONS = {"": "", "accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject"}
 _NO_CLASS = "none"
@@ -53,10 +53,10 @@ def read_labels(path: Path | str, taxonomy: Taxonomy | None = None, columns: Col
     if not complete and not decided and blank:
         raise UserError(f"{path}: holds no labels; give a table with the columns id and label")
     if not complete and not decided:
-        log.warning("%s: holds no labels", path)
+        logger.warning("%s: holds no labels", path)
     decided_on = {id for id, _ in decided}
     if unlabelled := [id for id in blank if id not in complete and id not in decided_on]:
-        log.warning("%s: no label for %s, taken as unlabelled", path, counted(unlabelled, "document"))
+        logger.warning("%s: no label for %s, taken as unlabelled", path, counted(unlabelled, "document"))
     pairs: dict[str, dict[str, list[str]]] = {"accept": {}, "reject": {}}
     for (id, _), (label, verdict) in decided.items():
         pairs[verdict].setdefault(id, []).append(label)
@@ -94,7 +94,7 @@ def check_labels(
     if documents is not None:
         known = set(documents)
         labels = match_documents(labels, known)
-        unknown = [id for id in _documents_in(labels) if id not in known]
+        unknown = [id for id in labels.documents() if id not in known]
         kept = _mapped(labels, document=lambda id: id if id in known else None)
         remedy = f"use the documents' ids, such as {min(known, default='d1')!r}"
         _report(source, unknown and counted(unknown, "unknown document"), labels, kept, remedy)
@@ -129,7 +129,7 @@ def _class_matcher(taxonomy: Taxonomy, source: str) -> Callable[[str], list[str]
 
 def match_documents(labels: Labels, known: set[str]) -> Labels:
     """Let ``report`` or ``report.pdf`` stand for ``2024/report.pdf``, where only one file fits."""
-    if known.issuperset(_documents_in(labels)):
+    if known.issuperset(labels.documents()):
         return labels
     files: dict[str, str | None] = {}
     for id in known:
@@ -144,7 +144,7 @@ def _report(source: str, problem: object, before: Labels, after: Labels, remedy:
         raise UserError(f"{source}: every label is for {problem}; {remedy}")
     if problem:
         lost = _pairs(before) - _pairs(after)
-        log.warning(
+        logger.warning(
             "%s: left out %s of %s labels, for %s", source, f"{lost:,}", f"{_pairs(before):,}", problem
         )
 
@@ -155,10 +155,6 @@ def _parts(labels: Labels) -> tuple[Mapping[str, tuple[str, ...]], ...]:
 
 def _pairs(labels: Labels) -> int:
     return sum(len(classes) for part in _parts(labels) for classes in part.values())
-
-
-def _documents_in(labels: Labels) -> dict[str, None]:
-    return {id: None for part in _parts(labels) for id in part}
 
 
 def _classes_in(labels: Labels) -> dict[str, None]:
@@ -180,7 +176,7 @@ def _mapped(
     # Labels keep no order of rows, which could settle spellings that only now turn out to be one pair.
     if torn := [id for id, classes in accepted.items() if not set(classes).isdisjoint(rejected.get(id, ()))]:
         problem = f"a label is both accepted and rejected for {counted(torn, 'document')}"
-        log.warning("%s, and counts as rejected; spell its id and label alike in each row", problem)
+        logger.warning("%s, and counts as rejected; spell its id and label alike in each row", problem)
     return _settled(*parts)
 
 

@@ -18,3 +18,15 @@ class Labels:
     """Classes that a document has, saying nothing of its others."""
     rejected: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Classes that a document does not have."""
+
+    def of(self, document: str) -> tuple[str, ...]:
+        """The classes that a document is known to have."""
+        return self.complete.get(document, self.accepted.get(document, ()))
+
+    def confirmed(self) -> list[str]:
+        """The documents that are fully labelled or have an accepted class."""
+        return list({**self.complete, **self.accepted})
+
+    def documents(self) -> list[str]:
+        """Those about which anything was said."""
+        return list({**self.complete, **self.accepted, **self.rejected})

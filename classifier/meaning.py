@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 from scipy import sparse
 
 from classifier.taxonomy.classes import Taxonomy
-from kbindex.arrays import top_entries
+from kbindex.arrays import by_row, ranked_entries
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import PIVOT, column_of, synset_ids, synset_names
 from kbindex.vocabulary import Vocabulary
@@ -72,7 +71,5 @@ def meanings(
 
 
 def best_terms(vocabulary: Vocabulary, weights: sparse.csr_array) -> list[tuple[str, ...]]:
-    best = top_entries(weights, TERMS_SHOWN).tocoo()
-    spelt = vocabulary.strings.gather(best.col[np.lexsort((best.col, -best.data, best.row))]).to_list()
-    ends = np.cumsum(np.bincount(best.row, minlength=weights.shape[0])).tolist()
-    return [tuple(spelt[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    best = ranked_entries(weights, TERMS_SHOWN)
+    return by_row(vocabulary.strings.gather(best.col).to_list(), best.row, weights.shape[0])

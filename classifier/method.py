@@ -1,17 +1,15 @@
 """What a method is."""
 
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol
 
-import numpy as np
-import polars as pl
 from scipy import sparse
 
 from classifier.labels import Labels
 from classifier.meaning import Meaning
 from classifier.predictions import Evidence
 from classifier.taxonomy.classes import Taxonomy
-from kbindex.arrays import Ints, locate, matrix, take_rows
+from kbindex.arrays import Ints
 from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import Index
@@ -62,22 +60,3 @@ class Method(Protocol):
 
     def fit(self, index: Index, taxonomy: Taxonomy, labels: Labels, top_k: int | None) -> Fit:
         """`top_k` is the number of labels that each document will be asked for, if that is fixed."""
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """Scores of indexed documents."""
-
-    places: Ints
-    """Sorted."""
-    values: sparse.csr_array
-    """Places × classes."""
-
-    @classmethod
-    def of_pairs(cls, pairs: pl.DataFrame, classes: int) -> Self:
-        """From the columns ``place``, ``query`` and ``score``."""
-        places, rows = np.unique(pairs["place"].to_numpy(), return_inverse=True)
-        return cls(places, matrix(rows, pairs["query"], (len(places), classes), pairs["score"]))
-
-    def of(self, batch: Batch) -> sparse.csr_array:
-        return take_rows(self.values, locate(self.places, batch.places))

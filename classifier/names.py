@@ -10,7 +10,7 @@ from kbindex.arrays import Floats, inverse
 from kbindex.errors import UserError
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel
-from kbindex.senses import PIVOT
+from kbindex.senses import pivot_first
 from kbindex.text.analysis import analyser
 from kbindex.text.language import UNDETERMINED
 from kbindex.text.lemmas import inflections
@@ -31,7 +31,7 @@ def class_texts(classes: Sequence[Class], lexicon: Lexicon) -> pl.DataFrame:
     unstated = (texts["language"] == UNDETERMINED).arg_true()
     if unstated.is_empty() or not lexicon.languages:
         return texts
-    languages = sorted(lexicon.languages, key=lambda language: language != PIVOT)
+    languages = pivot_first(lexicon.languages)
     doubtful = texts["text"].gather(unstated)
     known = np.array(list(in_parallel(lambda each: _share_known(doubtful, lexicon, each), languages)))
     best = (known + LIST_LANGUAGE_WEIGHT * known.mean(axis=1, keepdims=True) * (known > 0)).argmax(axis=0)

@@ -21,7 +21,7 @@ from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import HITS, Index, Queries, idf
 from kbindex.kb.lexicon import Lexicon
-from kbindex.senses import PIVOT, is_noun, lemmas_of
+from kbindex.senses import is_noun, lemmas_of, pivot_first
 from kbindex.text.language import UNDETERMINED
 from kbindex.text.lemmas import inflections
 from kbindex.text.stopwords import stopwords
@@ -144,7 +144,7 @@ def _plain_language(index: Index, topic: str) -> str:
     It saves loading every language's inflections to find one.
     """
     lexicon, words = index.lexicon, fold(pl.Series([topic]))[0].split()
-    languages = sorted(lexicon.languages, key=lambda language: language != PIVOT)
+    languages = pivot_first(lexicon.languages)
     tries = [(each, False) for each in languages] + [
         (each, True) for each in languages if each in index.status()
     ]

@@ -1,11 +1,15 @@
 """The few operations on ragged and sparse arrays that numpy and scipy lack."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
+
+T = TypeVar("T")
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -116,6 +120,19 @@ def top_product(
 def top_entries(values: sparse.csr_array, count: int) -> sparse.csr_array:
     """The `count` largest positive entries of each row."""
     return top_product(values, sparse.eye_array(values.shape[1], dtype=np.float32, format="csr"), count)
+
+
+def ranked_entries(values: sparse.csr_array, count: int) -> sparse.coo_array:
+    """`top_entries` listed row by row, the largest first, and on a tie the lowest column."""
+    best = top_entries(values, count).tocoo()
+    order = np.lexsort((best.col, -best.data, best.row))
+    return sparse.coo_array((best.data[order], (best.row[order], best.col[order])), best.shape)
+
+
+def by_row(items: Sequence[T], rows: ArrayLike, size: int) -> list[tuple[T, ...]]:
+    """The items of each of `size` rows, where `rows` is sorted and gives each item's."""
+    bounds = np.searchsorted(np.asarray(rows), np.arange(size + 1)).tolist()
+    return [tuple(items[start:end]) for start, end in pairwise(bounds)]
 
 
 def with_data(values: sparse.csr_array, data: ArrayLike) -> sparse.csr_array:

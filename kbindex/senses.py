@@ -1,5 +1,6 @@
 """What terms may mean, and what synsets are called."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -40,6 +41,10 @@ def commonness(lexicon: Lexicon) -> Floats:
 
     shares: Floats = cached_arrays(lexicon.cache / "commonness-1", build)["shares"]
     return shares
+
+
+def pivot_first(languages: Iterable[str]) -> list[str]:
+    return sorted(languages, key=lambda language: language != PIVOT)
 
 
 def is_noun(lexicon: Lexicon) -> Mask:

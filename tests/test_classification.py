@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import classifier
@@ -24,6 +26,16 @@ def test_output_is_in_input_order_whatever_the_languages(method):
     found = classifier.classify(DOCUMENTS, CLASSES, method=method, top_k=1)
     assert [(each.id, each.language) for each in found] == [("z", "en"), ("y", "de"), ("x", "en")]
     assert labels_of(found[:2]) == {"z": ["football"], "y": ["music"]}
+
+
+@every_method
+def test_batches_that_overlap_come_out_in_order(method, monkeypatch):
+    monkeypatch.setattr("kbindex.index.batch.BATCH_DOCUMENTS", 3)
+    monkeypatch.setattr("kbindex.index.embedded.SMALL_SEGMENT", 0)
+    languages = random.Random(0).choices(["en", "de", "fr"], [8, 3, 1], k=60)
+    documents = [Document(f"d{60 - n}", "Jazz", language=language) for n, language in enumerate(languages)]
+    found = classifier.classify(documents, CLASSES, method=method)
+    assert [each.id for each in found] == [each.id for each in documents]
 
 
 @every_method

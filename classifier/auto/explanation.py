@@ -8,9 +8,9 @@ from scipy import sparse
 from classifier.auto.correction import CLASSES_AT_ONCE
 from classifier.auto.ranking import Reading
 from classifier.auto.weighting import Bag
-from classifier.evidence import word_evidence
+from classifier.evidence import neighbour_evidence, word_evidence
 from classifier.predictions import Evidence
-from kbindex.arrays import Ints, inverse, row_norms, row_numbers, top_entries, with_data
+from kbindex.arrays import Ints, inverse, row_norms, row_numbers, with_data
 from kbindex.parallel import product
 
 if TYPE_CHECKING:
@@ -28,16 +28,11 @@ def explain(
     words = word_evidence(
         bag.batch, model.lexicon, rows, columns, gains, lambda *pairs: model.ranker.origins(bag, *pairs)
     )
-    evidence = list(map(list, words))
     if model.encoder:
         for pair, lead in enumerate(model.ranker.encoder_gains(reading, rows, columns).tolist()):
-            evidence[pair] += [Evidence("encoder", model.encoder.name, round(lead, 4))] * (lead > 0)
-    near = _neighbours(model, reading, rows, columns).tocoo()
-    order = np.lexsort((near.col, -near.data, near.row))
-    ids, weights = model.anchors.ids.gather(near.col[order]), near.data[order].astype(float).round(4)
-    for pair, id_, weight in zip(near.row[order].tolist(), ids.to_list(), weights.tolist(), strict=True):
-        evidence[pair].append(Evidence("neighbour", id_, weight))
-    return list(map(tuple, evidence))
+            words[pair] += (Evidence("encoder", model.encoder.name, round(lead, 4)),) * (lead > 0)
+    near = neighbour_evidence(_neighbours(model, reading, rows, columns), model.anchors.ids, NEIGHBOURS_SHOWN)
+    return [*map(tuple.__add__, words, near)]
 
 
 def _learnt_gains(
@@ -68,8 +63,8 @@ def _learnt_gains(
 
 
 def _neighbours(model: "AutoModel", reading: Reading, rows: Ints, columns: Ints) -> sparse.csr_array:
-    """Pairs × anchors: the closest neighbours that have the class themselves."""
+    """Pairs × anchors: the neighbours that have the class themselves."""
     links = reading.links[rows]
-    if links.nnz:
-        links = with_data(links, links.data * model.verdicts[links.indices, columns[row_numbers(links)]])
-    return top_entries(links, NEIGHBOURS_SHOWN)
+    if not links.nnz:
+        return links
+    return with_data(links, links.data * model.verdicts[links.indices, columns[row_numbers(links)]])

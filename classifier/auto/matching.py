@@ -161,7 +161,8 @@ class Matchers:
 def _phrase_scores(found: Mentions, shape: tuple[int, int]) -> sparse.csr_array:
     """The log of the weight of a class's mentions, times their mean length: long labels are seldom chance."""
     pairs, own = np.unique(found.rows * shape[1] + found.classes, return_inverse=True)
-    weights, lengths = (np.bincount(own, found.weights * factor).clip(0) for factor in (1, found.lengths))
+    sums = [np.bincount(own, found.weights * factor) for factor in (1, found.lengths)]
+    weights, lengths = np.array(sums, np.float32).clip(0)
     scores = matrix(*np.divmod(pairs, shape[1]), shape, np.log1p(weights) * lengths * inverse(weights))
     scores.eliminate_zeros()
     return scores

@@ -105,7 +105,7 @@ def name_ranker(
     seeds = choose_senses(taxonomy, texts, lexicon, sense_fitness(sample.bags, lexicon))
     spread = Spread.of(seeds, len(taxonomy), lexicon)
     # Classes that are mostly codes rest on labels alone, which rival names cannot be compared with.
-    are_codes = bool(labels.complete or labels.accepted) and spread.has_senses.mean() < 0.5
+    are_codes = bool(labels.confirmed()) and spread.has_senses.mean() < 0.5
     ranker = Broad(taxonomy, spread, () if are_codes else subject_domains(lexicon), None, depth, ROUNDS)
     if encoder:
         language = max(
@@ -125,7 +125,7 @@ def read_anchors(sample: Sample, ranker: Ranker) -> Reading:
 
 
 def examples_of(labels: Labels, ids: pl.Series, taxonomy: Taxonomy) -> Examples:
-    rows = np.flatnonzero(ids.is_in([*labels.complete, *labels.accepted, *labels.rejected]).to_numpy())
+    rows = np.flatnonzero(ids.is_in(labels.documents()).to_numpy())
     known = ids.gather(rows).to_list()
 
     def marks(*parts: Mapping[str, tuple[str, ...]]) -> sparse.csr_array:

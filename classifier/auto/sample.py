@@ -14,7 +14,7 @@ from classifier.labels import Labels
 from kbindex.arrays import Floats, Ints
 from kbindex.corpus.document import Document
 from kbindex.index.batch import batch_of, tables
-from kbindex.index.interface import Index, shuffled
+from kbindex.index.interface import Index, all_batches, shuffled
 from kbindex.parallel import in_parallel
 from kbindex.progress import track
 
@@ -47,9 +47,8 @@ class Sample:
 def sample_of(index: Index, labels: Labels, encoder: Encoder | None) -> Sample:
     chosen, lexicon = _choose(index.ids(), labels), index.lexicon
     places = chosen["place"].to_numpy()
-    read = (batch for language in index.status() for batch in index.batches(language, places))
     # With no documents, one empty batch gives every array its shape.
-    batches = list(track(read, "Reading", "batches")) or [
+    batches = list(track(all_batches(index, places), "Reading", "batches")) or [
         batch_of(next(tables([Document("", "", language="und")])), lexicon)
     ]
     counts = list(in_parallel(weighted_counts, batches))
@@ -87,7 +86,7 @@ def _choose(documents: pl.DataFrame, labels: Labels) -> pl.DataFrame:
     documents = documents[shuffled(documents["id"])]
     if len(documents) <= 2 * ANCHORS:
         return documents
-    is_labelled = documents["id"].is_in([*labels.complete, *labels.accepted, *labels.rejected]).to_numpy()
+    is_labelled = documents["id"].is_in(labels.documents()).to_numpy()
     labelled = np.flatnonzero(is_labelled)[:LABELLED_ANCHORS]
     others = np.flatnonzero(~is_labelled)[: max(ANCHORS - len(labelled), ANCHORS // 2)]
     return documents[np.union1d(labelled, others)]

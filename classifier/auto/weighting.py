@@ -14,8 +14,7 @@ from kbindex.concepts import concept_graph
 from kbindex.index.batch import Batch
 from kbindex.kb.lexicon import Lexicon
 from kbindex.senses import commonness, sense_priors
-from kbindex.text.lemmas import UNACCENTED
-from kbindex.text.tokens import Tokens
+from kbindex.text.tokens import Tokens, unaccented
 from kbindex.vocabulary import Vocabulary
 
 OPENING = 200
@@ -39,8 +38,8 @@ _COGNATE = (
 
 def spellings(terms: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each term without accents, and a key that it shares with its cognates."""
-    plain = terms.to_frame().select(UNACCENTED)
-    return plain.to_series(), plain.select(_COGNATE).to_series()
+    plain = unaccented(terms)
+    return plain, plain.to_frame().select(_COGNATE).to_series()
 
 
 def prominence(tokens: Tokens, rows: Ints, starts: Ints) -> Floats:

@@ -11,7 +11,7 @@ import kbindex
 from classifier.cli import inputs, kibana, methods, rmgt, saved
 from classifier.cli.index import OptionalLocation
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def classify(
@@ -117,7 +117,7 @@ def classify(
         added = index.add(corpus) if corpus else None
         first_place = added.first_place if added else 0
         if location and added and added.replaced:
-            log.warning(
+            logger.warning(
                 "replaced %s of the index's documents by new ones with the same ids; "
                 "to keep files of one name apart, give their parent folder",
                 f"{added.replaced:,}",

@@ -1,7 +1,6 @@
 """``kbclassify evaluate``: score predictions against gold labels."""
 
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +9,7 @@ from typer import Argument, Option
 
 import classifier
 from classifier.cli import inputs
+from classifier.cli.tables import print_table
 
 if TYPE_CHECKING:
     from classifier.evaluation import Evaluation, Scores
@@ -26,7 +26,7 @@ def evaluate(
         list[int] | None, Option(min=1, help="The k of P@k, F1@k and nDCG@k. [default: 1 3 5]")
     ] = None,
     all_classes: Annotated[bool, Option("--all-classes", help="List every class in the table.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
+    as_json: inputs.AsJson = False,
     level: inputs.Level = None,
     id_column: inputs.IdColumn = None,
     label_column: inputs.LabelColumn = None,
@@ -64,15 +64,19 @@ def _show(result: "Evaluation", limit: int | None) -> None:
     extra = "".join(f"; {count:,} {note}" for note, count in notes.items() if count)
     print(f"{result.documents:,} documents scored over {len(result.per_class):,} classes{extra}")
     three = "Precision", "Recall", "F1"
+    print()
     print_table(("Average", *three), [("micro", *_three(result.micro)), ("macro", *_three(result.macro))])
+    print()
     print_table(
         ("k", "P@k", "R@k", "F1@k", "nDCG@k"), [(str(k), *_three(s), s.ndcg) for k, s in result.at.items()]
     )
+    print()
     print_table(
         ("Language", "Documents", *three, "Macro F1"),
         [(code, s.documents, *_three(s.micro), s.macro.f1) for code, s in result.per_language.items()],
     )
     ranked = sorted(result.per_class.values(), key=lambda scores: -scores.gold)
+    print()
     print_table(
         ("Class", "Gold", "Predicted", *three),
         [(s.name, s.gold, s.predicted, *_three(s)) for s in ranked[:limit]],
@@ -83,15 +87,3 @@ def _show(result: "Evaluation", limit: int | None) -> None:
 
 def _three(scores: "Scores") -> tuple[float, float, float]:
     return scores.precision, scores.recall, scores.f1
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | int | float]]) -> None:
-    from classifier.output import printable
-
-    cells = [
-        [f"{v:.3f}" if isinstance(v, float) else printable(str(v)) for v in row] for row in (headings, *rows)
-    ]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    print()
-    for name, *figures in cells:
-        print(name.ljust(first), *map(str.rjust, figures, widths), sep="  ")

@@ -8,8 +8,8 @@ from typer import Argument, Option
 import classifier
 import kbindex
 from classifier.cli import inputs, methods, rmgt
-from classifier.cli.evaluate import print_table
 from classifier.cli.index import OptionalLocation
+from classifier.cli.tables import print_table
 from classifier.rmgt.options import DRAWS, PERCENTS, Features, Sample
 
 
@@ -106,14 +106,17 @@ def _show(result: "classifier.Experiment") -> None:
     for curves in result.curves.partition_by("sample"):
         table = curves.pivot("representation", index="percent", values="f1")
         rows = [(f"{percent:g}%", *scores) for percent, *scores in table.iter_rows()]
+        print()
         print_table(
             (f"{curves['sample'][0].capitalize()} ({curves['documents'][0]:,})", *table.columns[1:]), rows
         )
     best = result.best().sort("sample", maintain_order=True)[
         "sample", "representation", "f1", "precision", "recall"
     ]
+    print()
     print_table(
         ("Best", "F1", "Precision", "Recall"), [(f"{a}, {b}", *scores) for a, b, *scores in best.iter_rows()]
     )
     coverage = result.coverage_by("language").select("language", "documents", "mean")
+    print()
     print_table(("Language", "Documents", "Coverage"), coverage.iter_rows())

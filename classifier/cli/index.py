@@ -53,9 +53,7 @@ def remove(ids: Annotated[list[str], Argument(help="Ids of documents.")], locati
 
 
 @app.command()
-def status(
-    location: Location, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False
-) -> None:
+def status(location: Location, as_json: inputs.AsJson = False) -> None:
     """Count the documents in each language."""
     languages = kbindex.open_index(location).status()
     if as_json:

@@ -29,6 +29,7 @@ LabelColumn = Annotated[str | None, _column("labels")]
 Format = Annotated[
     str | None, Option("--format", metavar="ENDING", help="Read the named files as csv, jsonl, txt, ...")
 ]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 ClassNames = Annotated[
     list[str] | None, Option("--class", metavar="NAME", help="A class, in place of a file; repeat for each.")

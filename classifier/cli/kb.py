@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 import kbindex
+from classifier.cli.inputs import AsJson
+from classifier.cli.tables import print_lines, print_table
 
 if TYPE_CHECKING:
     from kbindex import ImportReport, Sense
@@ -20,7 +22,6 @@ app = Typer(help="Import, inspect and export the knowledge base.", no_args_is_he
 Languages = Annotated[
     list[str] | None, Option("--language", "-l", help="Only these languages, such as de,fr. May be repeated.")
 ]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 SHOWN = 12
 """Languages of a source, and targets of a relation, that are printed; JSON has them all."""
@@ -63,7 +64,7 @@ def list_(as_json: AsJson = False) -> None:
     if as_json:
         _show_json([asdict(each.source) | asdict(each.counts) for each in sources])
         return
-    _show_table(
+    print_table(
         ("Source", "Synsets", "Senses", "Languages", "Licence"),
         (
             (
@@ -130,12 +131,12 @@ def _show_report(report: "ImportReport") -> None:
         rows.append((each.source.name, _some(list(languages), 3), *totals, each.outcome, each.source.licence))
         if len(languages) > 1:
             rows += [("", code, n.synsets, n.senses, n.glosses, "", "", "") for code, n in languages.items()]
-    _show_table(
+    print_table(
         ("Source", "Language", "Synsets", "Senses", "Glosses", "Relations", "Result", "Licence"), rows
     )
     if report.skipped:
         print()
-        _show_table(
+        print_table(
             ("Skipped", ""), sorted(((count, why) for why, count in report.skipped.items()), reverse=True)
         )
 
@@ -148,27 +149,11 @@ def _show_sense(sense: "Sense") -> None:
     lines += [f"  {code}: {', '.join(lemmas)}" for code, lemmas in sense.lemmas.items()]
     for kind, relations in groupby(sense.relations, lambda relation: relation.type):
         lines.append(f"  {kind} → {_some([relation.name for relation in relations])}")
-    _show_lines([*lines, ""])
+    print_lines([*lines, ""])
 
 
 def _some(items: Sequence[str], limit: int = SHOWN) -> str:
     return ", ".join(items[:limit]) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")
-
-
-def _show_table(headings: Sequence[str], rows: Iterable[Sequence[str | int]]) -> None:
-    columns = []
-    for column in zip(headings, *rows, strict=True):
-        cells = [f"{value:,}" if isinstance(value, int) else value for value in column]
-        align = str.rjust if any(isinstance(value, int) for value in column) else str.ljust
-        width = max(map(len, cells))
-        columns.append([align(cell, width) for cell in cells])
-    _show_lines("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
-
-
-def _show_lines(lines: Iterable[str]) -> None:
-    from classifier.output import printable
-
-    print("\n".join(map(printable, lines)))
 
 
 def _show_json(value: object) -> None:

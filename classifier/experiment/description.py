@@ -5,7 +5,7 @@ import polars as pl
 from scipy import sparse
 
 from kbindex.arrays import Floats, inverse, locate, matrix, row_norms
-from kbindex.index.interface import Index
+from kbindex.index.interface import Index, all_batches
 from kbindex.senses import sense_priors
 
 CLASSES_COMPARED = 30
@@ -19,15 +19,14 @@ def coverage(index: Index) -> Floats:
     """
     places = index.ids()["place"].to_numpy()
     shares = np.full(len(places), np.nan)
-    for language in index.status():
-        for batch in index.batches(language):
-            terms = batch.terms
-            known = np.diff(sense_priors(index.lexicon, language, terms.vocabulary.strings).indptr) > 0
-            covered, words = (
-                np.diff(np.searchsorted(np.unique(starts), terms.tokens.bounds))
-                for starts in (terms.starts[known[terms.ids]], terms.starts)
-            )
-            shares[locate(places, batch.places)] = covered / np.where(words, words, np.nan)
+    for batch in all_batches(index):
+        terms = batch.terms
+        known = np.diff(sense_priors(index.lexicon, batch.language, terms.vocabulary.strings).indptr) > 0
+        covered, words = (
+            np.diff(np.searchsorted(np.unique(starts), terms.tokens.bounds))
+            for starts in (terms.starts[known[terms.ids]], terms.starts)
+        )
+        shares[locate(places, batch.places)] = covered / np.where(words, words, np.nan)
     return shares
 
 

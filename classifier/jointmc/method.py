@@ -13,7 +13,7 @@ from classifier.jointmc.search import Searched, run_queries
 from classifier.jointmc.topics import TOPICS, latent_topics
 from classifier.labels import Labels
 from classifier.meaning import Meaning, meanings
-from classifier.method import Fit, Scores
+from classifier.method import Fit
 from classifier.names import class_texts, excluded_terms, pinned_senses
 from classifier.predictions import Evidence
 from classifier.taxonomy.classes import Taxonomy
@@ -57,7 +57,7 @@ class JointMC:
             pairs, floors = run_queries(index, expanded.queries, cutoff, depth)
             model.languages[language] = replace(expanded, floors=floors)
             found.append(pairs)
-        return Fit(index, labels, model, Searched(model, Scores.of_pairs(pl.concat(found), len(taxonomy))))
+        return Fit(index, labels, model, Searched.of(model, pl.concat(found)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from classifier.method import Model, Scores
+from classifier.method import Model
 from classifier.predictions import Evidence
-from kbindex.arrays import Floats, Ints
+from kbindex.arrays import Floats, Ints, locate, matrix, take_rows
 from kbindex.index.batch import Batch
 from kbindex.index.cutoff import Cutoff
 from kbindex.index.interface import HITS, Index, Queries
@@ -49,14 +50,24 @@ class Searched:
     """The scores that an index gave to a model's queries."""
 
     model: Model
-    scores: Scores
+    places: Ints
+    """Sorted."""
+    scores: sparse.csr_array
+    """Places × classes."""
+
+    @classmethod
+    def of(cls, model: Model, hits: pl.DataFrame) -> Self:
+        places, rows = np.unique(hits["place"].to_numpy(), return_inverse=True)
+        return cls(
+            model, places, matrix(rows, hits["query"], (len(places), len(model.taxonomy)), hits["score"])
+        )
 
     @property
     def cutoff(self) -> Cutoff:
         return self.model.cutoff
 
     def score(self, batch: Batch) -> sparse.csr_array:
-        return self.scores.of(batch)
+        return take_rows(self.scores, locate(self.places, batch.places))
 
     def explain(self, batch: Batch, rows: Ints, columns: Ints) -> list[tuple[Evidence, ...]]:
         return self.model.explain(batch, rows, columns)

@@ -39,7 +39,7 @@ RESULTS = Layout(
 def rows_of(prediction: Prediction, gold: Labels) -> Iterator[dict[str, Any]]:
     """The fields of `RESULTS` but those of the run. A document with no label has one row, with the reason."""
     id_ = prediction.id
-    right = gold.complete.get(id_, gold.accepted.get(id_, ()))
+    right = gold.of(id_)
     shared = {"document": id_, "language": prediction.language, "title": prediction.title, "gold": right}
 
     def matches(class_id: str) -> bool | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -18,18 +18,27 @@ from classifier.predictions import Evidence, Label
 from classifier.review.queue import links_among, review_order
 from classifier.taxonomy.classes import Taxonomy
 from classifier.topic_search import Hit, hits_of
-from kbindex.arrays import Floats, Ints, best_columns, row_maxima
+from kbindex.arrays import Ints, best_columns, row_maxima
 from kbindex.corpus.document import Document
 from kbindex.errors import UserError
 from kbindex.index.batch import Batch, batch_of, tables
 from kbindex.index.cutoff import Cutoff
+from kbindex.index.interface import all_batches
+from kbindex.parallel import in_parallel
 from kbindex.progress import track
 
 RUNNERS_UP = 3
 """Classes below the cutoff that a reviewer is offered."""
 
 _DOCUMENTS = pl.Schema(
-    {"place": pl.Int64(), "id": pl.String(), "language": pl.String(), "reason": pl.String()}
+    {
+        "place": pl.Int64(),
+        "id": pl.String(),
+        "language": pl.String(),
+        "reason": pl.String(),
+        "best": pl.Float32(),
+        "class": pl.Int32(),
+    }
 )
 _PAIRS = pl.Schema({"place": pl.Int64(), "language": pl.String(), "class": pl.Int32(), "score": pl.Float64()})
 
@@ -68,28 +77,18 @@ class Outcome:
 
     @classmethod
     def of(cls, fitted: Fit, cutoff: Cutoff | None = None) -> Self:
-        index, model, scorer = fitted.index, fitted.model, fitted.indexed
-        documents, pairs = [], [_PAIRS.to_frame()]
-        tops: list[tuple[Floats, Ints]] = [(np.zeros(0, np.float32), np.zeros(0, np.int32))]
-        batches = (batch for language in index.status() for batch in index.batches(language))
-        for batch in track(batches, "Labelling", "batches"):
-            scored = _Scored(scorer, scorer.score(batch))
-            tops.append((row_maxima(scored.scores), best_columns(scored.scores)))
-            found = list(decide(batch, model, scored, cutoff or scorer.cutoff, fitted.labels))
-            documents += [(place, each.id, each.language, each.reason) for place, each in found]
-            rows = [
-                (place, batch.language, model.taxonomy.columns[label.id], label.score)
-                for place, each in found
-                for label in each.labels
-            ]
-            pairs.append(pl.DataFrame(rows, _PAIRS, orient="row"))
-        table = pl.DataFrame(documents, _DOCUMENTS, orient="row")
-        labelled = table["id"].is_in([*fitted.labels.complete, *fitted.labels.accepted]).to_numpy()
-        best, classes = map(np.concatenate, zip(*tops, strict=True))
+        index, model = fitted.index, fitted.model
+        decided = in_parallel(partial(_decide, fitted, cutoff or fitted.indexed.cutoff), all_batches(index))
+        parts = [(_DOCUMENTS.to_frame(), _PAIRS.to_frame()), *track(decided, "Labelling", "batches")]
+        table, pairs = map(pl.concat, zip(*parts, strict=True))
+        labelled = table["id"].is_in(fitted.labels.confirmed()).to_numpy()
+        best, classes = table["best"].to_numpy(), table["class"].to_numpy()
         return cls(
             fitted,
-            table[review_order(best, classes, links_among(fitted, table["id"]), labelled)],
-            pl.concat(pairs).sort("score", "place", "class", descending=[True, False, False]),
+            table.drop("best", "class")[
+                review_order(best, classes, links_among(fitted, table["id"]), labelled)
+            ],
+            pairs.sort("score", "place", "class", descending=[True, False, False]),
             {meaning.id: meaning for meaning in model.meanings(list(index.status()))},
         )
 
@@ -146,8 +145,7 @@ class Outcome:
         columns = [column for column in (*kept, *others) if scores.get(column)]
         found = scorer.explain(batch, np.zeros(len(columns), int), np.array(columns, int)) if columns else []
         evidence = dict(zip(columns, found, strict=True))
-        said = self.fitted.labels
-        given = said.complete.get(document_id, said.accepted.get(document_id, ()))
+        given = self.fitted.labels.of(document_id)
 
         def label(column: int) -> Label:
             class_ = self.fitted.model.taxonomy.classes[column]
@@ -176,6 +174,20 @@ class Outcome:
         placed = (table.with_columns(place=places[table["place"].to_numpy()]) for table in tables(documents))
         batches = [batch_of(table, index.lexicon) for table in placed]
         return dict(zip(places.tolist(), documents, strict=True)), batches
+
+
+def _decide(fitted: Fit, cutoff: Cutoff, batch: Batch) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A batch's documents, each with its ``best`` score and that ``class``, and its pairs."""
+    scores, columns = fitted.indexed.score(batch), fitted.model.taxonomy.columns
+    found = decide(batch, fitted.model, _Scored(fitted.indexed, scores), cutoff, fitted.labels)
+    tops = zip(found, row_maxima(scores).tolist(), best_columns(scores).tolist(), strict=True)
+    documents = [(place, each.id, each.language, each.reason, *top) for (place, each), *top in tops]
+    pairs = [
+        (place, each.language, columns[label.id], label.score)
+        for place, each in found
+        for label in each.labels
+    ]
+    return pl.DataFrame(documents, _DOCUMENTS, orient="row"), pl.DataFrame(pairs, _PAIRS, orient="row")
 
 
 @dataclass(frozen=True, eq=False)

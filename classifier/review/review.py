@@ -80,8 +80,8 @@ class Review:
 
     def queue(self) -> pl.Series:
         """The ids of the documents that have no confirmed label yet, most worth reviewing first."""
-        ids, labels = self.outcome.documents["id"], self.labels
-        return ids.filter(~ids.is_in([*labels.complete, *labels.accepted]))
+        ids = self.outcome.documents["id"]
+        return ids.filter(~ids.is_in(self.labels.confirmed()))
 
     def pending(self) -> int:
         """How many documents have decisions that `outcome` does not know of."""

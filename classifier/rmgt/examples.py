@@ -1,16 +1,16 @@
 """Documents whose scores are known, and the evidence that they give for their neighbours' labels."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
+from classifier.evidence import neighbour_evidence
 from classifier.predictions import Evidence
 from classifier.rmgt.solver import Transduction
-from kbindex.arrays import Ints, bounds_of, locate, matrix, row_numbers, top_entries, with_data
+from kbindex.arrays import Ints, locate, matrix, row_numbers, with_data
 from kbindex.progress import track
 
 NEIGHBOURS_SHOWN = 3
@@ -49,12 +49,7 @@ class Examples:
         pairs = row_numbers(flow)
         sources = self.sources[flow.indices, classes[pairs]]
         totals = matrix(pairs, sources, (len(classes), len(self.labelled)), flow.data)
-        best = top_entries(totals, NEIGHBOURS_SHOWN).tocoo()
-        order = np.lexsort((best.col, -best.data, best.row))
-        shown = zip(self.labelled["id"].gather(best.col[order]), best.data[order].tolist(), strict=True)
-        evidence = [Evidence("neighbour", id, round(weight, 4)) for id, weight in shown]
-        bounds = bounds_of(np.bincount(best.row, minlength=len(classes))).tolist()
-        return [tuple(evidence[start:end]) for start, end in pairwise(bounds)]
+        return neighbour_evidence(totals, self.labelled["id"], NEIGHBOURS_SHOWN)
 
 
 def trace_sources(transduction: Transduction, scores: sparse.csr_array) -> sparse.csr_array:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from kbindex.corpus.document import Document
 from kbindex.corpus.reports import counted
 from kbindex.errors import UserError
 from kbindex.index.batch import Batch, batch_of, tables
-from kbindex.index.interface import Index, idf, shuffled
+from kbindex.index.interface import Index, all_batches, idf, shuffled
 from kbindex.kb.lexicon import Lexicon
 from kbindex.parallel import in_parallel
 from kbindex.progress import track
@@ -98,14 +99,8 @@ class Representation:
     def count_index(self, index: Index, translations: Mapping[str, Document] | None = None) -> Counts:
         """The index's documents. `translations` into the anchor language stand in for those with their id."""
         self.check(index.lexicon)
-
-        def batches() -> Iterable[Batch]:
-            for language in index.status():
-                yield from index.batches(language)
-            if translations:
-                yield from _translated(index, translations, self.anchor)
-
-        return self.count(batches(), index.lexicon)
+        translated = _translated(index, translations, self.anchor) if translations else ()
+        return self.count(chain(all_batches(index), translated), index.lexicon)
 
 
 def _translated(index: Index, translations: Mapping[str, Document], anchor: str) -> Iterable[Batch]:

@@ -18,12 +18,11 @@ from kbindex.errors import UserError
 
 def label_matrix(labels: Labels, ids: pl.Series, taxonomy: Taxonomy) -> tuple[Mask, sparse.csr_array]:
     """Which documents are labelled, and documents × classes. An accepted label counts like any other."""
-    said = {**labels.accepted, **labels.complete}
-    labelled = ids.is_in(list(said)).to_numpy()
+    labelled = ids.is_in(labels.confirmed()).to_numpy()
     pairs = [
         (row, taxonomy.columns[class_])
         for row, id in zip(np.flatnonzero(labelled), ids.filter(labelled), strict=True)
-        for class_ in said[id]
+        for class_ in labels.of(id)
     ]
     rows, columns = np.array(pairs, np.int32).reshape(-1, 2).T
     return labelled, matrix(rows, columns, (len(ids), len(taxonomy))).sign()

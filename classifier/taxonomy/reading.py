@@ -18,7 +18,7 @@ from kbindex.corpus.reports import counted
 from kbindex.corpus.tables import TABLES
 from kbindex.errors import UserError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _LISTS = ("", ".txt", ".text", ".lst", ".list", ".md")
 
@@ -60,7 +60,7 @@ def _one_spelling(taxonomy: Taxonomy) -> Taxonomy:
         if is_bare and first.setdefault(class_.id.lower(), class_.id) != class_.id:
             repeats[class_.id] = None
     if repeats:
-        log.warning("merged %s with the same name in another case", counted(repeats, "class", "classes"))
+        logger.warning("merged %s with the same name in another case", counted(repeats, "class", "classes"))
     return replace(taxonomy, classes=tuple(c for c in taxonomy.classes if c.id not in repeats))
 
 
@@ -148,10 +148,10 @@ def _linked(file: File, taxonomy: Taxonomy) -> Taxonomy:
     nodes = [*map(link, taxonomy.classes), *map(link, taxonomy.groups)]
     nodes += absent.values()
     if absent:
-        log.warning("%s: no row for %s, never assigned", file.name, counted(absent, "parent"))
+        logger.warning("%s: no row for %s, never assigned", file.name, counted(absent, "parent"))
     parents = parents_first(nodes)
     if cyclic := [node.id for node in nodes if parents[node.id] != node.parents]:
-        log.warning(
+        logger.warning(
             "%s: ignored a parent that closes a cycle in %s", file.name, counted(cyclic, "class", "classes")
         )
         nodes = [replace(node, parents=parents[node.id]) for node in nodes]

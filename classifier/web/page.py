@@ -16,7 +16,7 @@ from classifier.review.outcome import RUNNERS_UP
 from classifier.web.annif import Text
 from classifier.web.project import Project
 from kbindex.corpus.document import Document
-from kbindex.text.tokens import fold
+from kbindex.text.tokens import fold, unaccented
 
 Json = dict[str, Any]
 Offset = Annotated[int, Query(ge=0, le=2**31 - 1)]
@@ -117,4 +117,4 @@ def labels_json(project: Project, labels: Sequence[Label], document: Document, l
 
 def _plain(texts: pl.Series) -> pl.Series:
     """Without case and accents, as people type in a hurry."""
-    return fold(texts).str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
+    return unaccented(fold(texts))

@@ -55,7 +55,7 @@ def review_routes(project: Project, review: Review) -> APIRouter:
             "languages": review.index.status(),
             "unlabelled": outcome.documents["reason"].count(),
             "classes_used": outcome.counts["class"].n_unique(),
-            "reviewed": len({*labels.complete, *labels.accepted, *labels.rejected}),
+            "reviewed": len(labels.documents()),
             "pending": review.pending(),
             "classifying": state,
         }
@@ -123,7 +123,7 @@ def review_routes(project: Project, review: Review) -> APIRouter:
 
     def verdicts(id: str) -> dict[str, str]:
         labels = review.labels
-        accepted = dict.fromkeys(labels.complete.get(id, labels.accepted.get(id, ())), "accept")
+        accepted = dict.fromkeys(labels.of(id), "accept")
         return accepted | dict.fromkeys(labels.rejected.get(id, ()), "reject")
 
     def hit_json(hit: Hit, label: str | None = None) -> Json:

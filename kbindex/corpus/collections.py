@@ -16,7 +16,7 @@ from kbindex.corpus.files import MAX_TEXT, MEGABYTE, File
 from kbindex.corpus.records import Columns, Record, labels_in, record_maker
 from kbindex.corpus.tables import URIS, Row, column_key, read_tables
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 Purpose = Literal["text", "label"]
 """What the file is read for, and so must have."""
@@ -174,7 +174,7 @@ def _require(file: File, fields: list[str], columns: Columns, purpose: Purpose) 
     if not (has_text if purpose == "text" else roles["label"]):
         raise _missing(file, purpose, fields)
     if purpose == "text" and not roles["text"]:
-        log.warning("%s; only the titles are read", _missing(file, "text", fields))
+        logger.warning("%s; only the titles are read", _missing(file, "text", fields))
 
 
 def _missing(file: File, role: str, fields: list[str], place: str = "") -> Exception:

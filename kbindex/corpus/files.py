@@ -1,15 +1,9 @@
 """Files as bytes, text or lines, wherever they are and however they are compressed, within stated limits."""
 
-import bz2
 import csv
 import io
-import lzma
 import os
-import re
 import sys
-import tarfile
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -18,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any, AnyStr, Self, cast
 
 import chardet
-from isal import igzip, igzip_lib
 
+from kbindex.compression import ARCHIVE_DAMAGE, ENDINGS, decompressor
 from kbindex.errors import UserError
 
 STDIN = "-"
@@ -48,23 +42,12 @@ PROSE_ENCODINGS = (
 """A whole document has enough letters to tell other scripts apart."""
 _ENCODING_SAMPLE = 16 * MEGABYTE
 _BLOCK = 1 << 16
-_COMPRESSED = (".gz", ".bz2", ".xz")
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": igzip.open,
-    rb"BZh\d1AY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
 DAMAGE: tuple[type[Exception], ...] = (
-    EOFError,
+    *ARCHIVE_DAMAGE,
     NotImplementedError,
     OSError,
     KeyError,  # a tar archive's link to nothing
     ValueError,  # a ZIP archive's offsets or names
-    cast(type[Exception], igzip_lib.IsalError),  # its stub declares an instance
-    lzma.LZMAError,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
 )
 """What reading a broken file or archive raises."""
 
@@ -114,7 +97,7 @@ class File:
     def suffix(self) -> str:
         """The ending that tells the format: ``.csv`` for ``Classes.CSV.gz``."""
         ending = _ending(self.id)
-        if ending in _COMPRESSED:
+        if ending in ENDINGS:
             ending = _ending(self.id[: -len(ending)])
         return self.format or (".tar" if ending == ".tgz" else ending)
 
@@ -130,9 +113,8 @@ class File:
     def _unpacked(self) -> Iterator[bytes]:
         try:
             with self.opener() as stream:
-                start = cast(io.BufferedReader, stream).peek(8)
-                found = (opener for magic, opener in _DECOMPRESSORS.items() if re.match(magic, start))
-                content = unpack(stream) if (unpack := next(found, None)) else stream
+                unpack = decompressor(cast(io.BufferedReader, stream).peek(8))
+                content = unpack(stream) if unpack else stream
                 yield from iter(partial(content.read, _BLOCK), b"")
         except DAMAGE as error:
             raise self.error(getattr(error, "strerror", None) or f"is damaged ({error})") from error

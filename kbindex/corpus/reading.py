@@ -17,7 +17,7 @@ from kbindex.corpus.records import Columns, Record, labels_in
 from kbindex.corpus.reports import counted
 from kbindex.errors import UserError
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 MAX_ARCHIVE_DEPTH = 5
 EMPTY = "the document is empty"
@@ -61,14 +61,14 @@ class Corpus:
             yield document
         self.conflicts = list(conflicts)
         if self.skipped:
-            log.warning("skipped %s of other kinds than documents", counted(self.skipped, "file"))
+            logger.warning("skipped %s of other kinds than documents", counted(self.skipped, "file"))
         if empty:
-            log.warning("no text in %s", counted(empty, "document"))
+            logger.warning("no text in %s", counted(empty, "document"))
         if repeats:
-            log.warning("ignored %s", counted(repeats, "exact repeat"))
+            logger.warning("ignored %s", counted(repeats, "exact repeat"))
         if conflicts:
             outcome = "the last of each counts" if self.keeps_last else "all are in the output"
-            log.warning("different documents share %s; %s", counted(conflicts, "id"), outcome)
+            logger.warning("different documents share %s; %s", counted(conflicts, "id"), outcome)
         if not seen:
             raise UserError(f"{', '.join(map(str, self.paths))}: no documents found")
 
@@ -124,7 +124,7 @@ class Corpus:
         except UserError as error:
             if file.nesting and file.allowance.left < 0:
                 raise  # the whole archive is refused, not each of its remaining members
-            log.warning("%s", error)
+            logger.warning("%s", error)
             self.unreadable.append(file.name)
             problem = str(error).removeprefix(file.name).lstrip(":, ")
             yield Record(Document(file.id, "", problem=UNREADABLE + as_id(problem)))

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from kbindex.corpus.files import File
 from kbindex.corpus.reports import counted
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
@@ -85,7 +85,7 @@ def read_tables(file: File, known: Recogniser, wanted: Callable[[list[str]], obj
     tables = {name: _table(file, rows, known) for name, rows in sheets(file).items()}
     names = [name for name, table in tables.items() if wanted(table.header)] or list(tables)[:1]
     if others := [name for name in tables if name not in names]:
-        log.warning("%s: skipped %s without the columns looked for", file.name, counted(others, "sheet"))
+        logger.warning("%s: skipped %s without the columns looked for", file.name, counted(others, "sheet"))
     return [tables[name] for name in names] or [Table([], iter(()))]
 
 
@@ -124,7 +124,7 @@ def _check_header(file: File, rows: list[Row], position: int, known: Recogniser)
     """A title as wide as the table looks like a header or like data, so it never passes unmentioned."""
     number, header = rows[position]
     if wide := [cells[0] for _, cells in rows[:position] if _width(cells) >= _width(header)]:
-        log.warning("%s: skipped %s above the header in row %d", file.name, counted(wide, "row"), number)
+        logger.warning("%s: skipped %s above the header in row %d", file.name, counted(wide, "row"), number)
     for other, cells in rows[position + 1 :]:
         if _names(header, known) < _names(cells, known) == sum(map(bool, cells)):
             problem = f"may be the header, and so may row {number}; delete any rows above the header"

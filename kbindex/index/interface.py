@@ -89,6 +89,11 @@ class Index(Protocol):
         """
 
 
+def all_batches(index: Index, places: Ints | None = None) -> Iterator[Batch]:
+    """`Index.batches` of one language after another."""
+    return (batch for language in index.status() for batch in index.batches(language, places))
+
+
 def idf(frequencies: Ints | Floats, documents: int) -> Floats:
     """Inverse document frequency, smoothed as in scikit-learn."""
     weights: Floats = (1 + np.log((1 + documents) / (1 + frequencies))).astype(np.float32)

@@ -3,7 +3,7 @@
 import shutil
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -118,14 +118,13 @@ def load_lexicon(folder: Path | None = None) -> Lexicon:
 
     The first call unpacks the starter, and the first call after a change builds the arrays.
     """
-    folder = kb_folder(folder)
+    is_home, folder = folder is None, kb_folder(folder)
     if fingerprint := current_fingerprint(folder):
         lexicon = Lexicon(folder / CACHES / fingerprint)
         if lexicon.cache.exists():
             return lexicon
-    if (folder / STORE).exists():
-        return _build(folder)
-    with unpacking_meanwhile(STARTER_LANGUAGES):
+    is_first_run = is_home and not (folder / STORE).exists()
+    with unpacking_meanwhile(STARTER_LANGUAGES) if is_first_run else nullcontext():
         return _build(folder)
 
 

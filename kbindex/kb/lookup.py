@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from kbindex.kb.lexicon import Lexicon, load_lexicon
+from kbindex.senses import pivot_first
 from kbindex.text.language import language_code
 from kbindex.text.lemmas import inflections
 from kbindex.text.tokens import fold
@@ -51,16 +52,12 @@ def look_up(word: str, languages: Iterable[str] | None = None, lexicon: Lexicon 
     An unlisted word is tried as an inflected form. A synset's id, such as i46360 or bn:00015267n, works too.
     """
     lexicon = lexicon or load_lexicon()
-    codes = list(dict.fromkeys(map(language_code, languages or ()))) or _english_first(lexicon.languages)
+    codes = list(dict.fromkeys(map(language_code, languages or ()))) or pivot_first(lexicon.languages)
     key = fold(pl.Series([word]))
     found = _meanings(lexicon, dict.fromkeys(codes, key)) or _by_id(lexicon, word.strip())
     for code in codes[:MAX_INFLECTED_LANGUAGES]:
         found = found or _meanings(lexicon, {code: inflections(code).lemmatise(key)})
     return [_sense(lexicon, synset, weights) for synset, weights in found.items()]
-
-
-def _english_first(languages: Iterable[str]) -> list[str]:
-    return sorted(languages, key=lambda code: code != "en")
 
 
 def _meanings(lexicon: Lexicon, keys: Mapping[str, pl.Series]) -> dict[int, dict[str, float]]:
@@ -82,7 +79,7 @@ def _by_id(lexicon: Lexicon, name: str) -> dict[int, dict[str, float]]:
 
 
 def _sense(lexicon: Lexicon, synset: int, weights: Mapping[str, float]) -> Sense:
-    languages = list(dict.fromkeys([*weights, *_english_first(lexicon.languages)]))
+    languages = list(dict.fromkeys([*weights, *pivot_first(lexicon.languages)]))
     spellings = {code: rows for code in languages if len(rows := _of(lexicon.spellings(code), synset))}
     glosses = {
         code: rows[0, "gloss"] for code in languages if len(rows := _of(lexicon.glosses(code), synset))

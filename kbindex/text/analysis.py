@@ -10,6 +10,7 @@ import polars as pl
 
 from kbindex.arrays import Floats, Ints, Mask, best_columns, bounds_of, ranges, selector
 from kbindex.kb.lexicon import Lexicon
+from kbindex.senses import is_noun
 from kbindex.storage import Arrays, cached_arrays
 from kbindex.text.compounds import LINKS, possible_parts, split_compound
 from kbindex.text.lemmas import inflections, stem
@@ -126,7 +127,7 @@ class Analyser:
 
     def _build_tables(self) -> Arrays:
         senses = self.lexicon.senses(self.language)
-        noun_weights = senses @ (self.lexicon.pos == ord("n")).astype(np.float32)
+        noun_weights = senses @ is_noun(self.lexicon).astype(np.float32)
         lemmas = pl.DataFrame({"lemma": self.lexicon.lemmas(self.language).strings, "noun": noun_weights})
         lemmas = lemmas.sort("noun", descending=True, maintain_order=True)
         is_multiword = pl.col("lemma").str.contains(" ", literal=True)

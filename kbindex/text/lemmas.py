@@ -1,25 +1,23 @@
 """Base forms of folded words, for whole vocabularies at once."""
 
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
+from subprocess import DEVNULL, Popen
 
 import polars as pl
 import Stemmer
 
 from kbindex.home import home
 from kbindex.storage import Arrays, cached_arrays
-from kbindex.text.tokens import fold
+from kbindex.text.tokens import fold, unaccented
 from kbindex.vocabulary import Vocabulary, pick
 
 VERSION = 2
 """Part of the key of the cached dictionaries. Raise it after a change to `fold` or `_unpack`."""
-
-UNACCENTED = pl.first().str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
 
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 
@@ -51,7 +49,7 @@ def unpacking_meanwhile(languages: Iterable[str]) -> Iterator[None]:
     """
     code = f"import sys, {__name__} as lemmas; list(map(lemmas.inflections, sys.argv[1:]))"
     command = sys.executable, "-P", "-c", code, *languages
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+    with Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL):
         yield
 
 
@@ -82,5 +80,4 @@ def stem(words: pl.Series, language: str) -> pl.Series:
         stemmer = Stemmer.Stemmer(language, 0)
     except KeyError:
         return words
-    stems = pl.Series(stemmer.stemWords(words.to_list()), dtype=pl.String)
-    return stems.to_frame().select(UNACCENTED).to_series()
+    return unaccented(pl.Series(stemmer.stemWords(words.to_list()), dtype=pl.String))

@@ -33,6 +33,7 @@ _TOKENS = (
 _MARKS = pl.first().str.replace("\0", STOP, literal=True).str.replace(_PAUSE, PAUSE)
 _LOWER = pl.first().str.to_lowercase().str.strip_chars(STOP + PAUSE).str.replace_all("ß", "ss", literal=True)
 _UNFOLDED = r"[^a-z0-9à-öø-ÿ]"
+_UNACCENTED = pl.first().str.normalize("NFD").str.replace_all(r"[\u0300-\u036f]", "")
 _FOLDED = (
     pl.first()
     .str.normalize("NFKC")
@@ -120,6 +121,10 @@ def fold(phrases: pl.Series) -> pl.Series:
     if not len(places):
         return lower
     return lower.scatter(places, phrases[places].to_frame().select(_FOLDED).to_series())
+
+
+def unaccented(strings: pl.Series) -> pl.Series:
+    return strings.to_frame().select(_UNACCENTED).to_series()
 
 
 def _cut(strings: pl.Series, into: pl.Expr) -> tuple[pl.Series, Ints]:

@@ -125,3 +125,16 @@ def test_small_additions_rewrite_little_and_leave_few_segments(tmp_path, lexicon
     assert large.exists()
     assert len(list(index.folder.glob("segments/*"))) <= 4
     assert index.ids()["id"].to_list() == list(map(str, range(1040)))
+
+
+def test_adding_inverts_the_new_documents_and_leaves_the_others_alone(indexed, monkeypatch):
+    monkeypatch.setattr("kbindex.index.embedded.SMALL_SEGMENT", 0)
+    index = indexed(["Solar panels", "Wind turbines"])
+
+    def files():
+        return {file: file.stat().st_mtime_ns for file in index.folder.glob("segments/**/*")}
+
+    before = files()
+    index.add([Document("new", "Coal mines", language="en")])
+    assert before.items() < files().items()
+    assert len(list(index.folder.glob("segments/*/postings-*"))) == 2

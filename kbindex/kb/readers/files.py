@@ -1,12 +1,8 @@
 """The files in folders and archives, decompressed as streams. Nothing is ever extracted to disk."""
 
-import bz2
-import gzip
-import lzma
 import tarfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +11,7 @@ from io import BufferedReader, TextIOWrapper
 from pathlib import Path, PurePath
 from typing import Any
 
+from kbindex.compression import ARCHIVE_DAMAGE, ENDINGS, decompressor
 from kbindex.errors import UserError
 
 HEAD = 1 << 16
@@ -26,13 +23,6 @@ CHUNK = 1 << 21
 MAX_NESTING = 8
 """Layers of archive and compression: a collection of packages has four; an archive can hold itself."""
 
-_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ": lzma.open,
-    b"BZh9": bz2.open,
-}
-_DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
-
 
 @dataclass(frozen=True)
 class File:
@@ -43,7 +33,7 @@ class File:
 
     @property
     def name(self) -> str:
-        return self.path.name.removesuffix(".gz").removesuffix(".xz").removesuffix(".bz2")
+        return self.path.stem if self.path.suffix in ENDINGS else self.path.name
 
     @cached_property
     def head(self) -> bytes:
@@ -85,7 +75,7 @@ def reporting_damage(path: PurePath) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise UserError(f"{path} is not in one encoding throughout; save it as UTF-8") from error
-    except _DAMAGE as error:
+    except ARCHIVE_DAMAGE as error:
         raise UserError(f"{path} is damaged or cut short ({error}); download or copy it again") from error
 
 
@@ -99,7 +89,7 @@ def _unpacked(path: PurePath, raw: Any, depth: int) -> Iterator[File]:
     with reporting_damage(path):
         stream = BufferedReader(raw, HEAD)
         head = stream.peek(HEAD)
-        if opener := next((call for magic, call in _DECOMPRESSORS.items() if head.startswith(magic)), None):
+        if opener := decompressor(head):
             yield from _unpacked(path, opener(stream), depth + 1)
         elif head.startswith(b"PK\x03\x04"):
             with zipfile.ZipFile(stream) as archive:

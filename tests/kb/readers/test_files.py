@@ -32,6 +32,7 @@ PACKINGS = {
     "gzip": gzip.compress,
     "xz": lzma.compress,
     "bzip2": bz2.compress,
+    "bzip2 --fast": lambda content: bz2.compress(content, 1),
     "zip": lambda data: zipped({"a/*pets.xml": data, "__MACOSX/a/._pets.xml": data[:200]}),
     "package": lambda data: lzma.compress(tar({"./pets/LICENSE": b"CC0", "./pets/pets.xml": data})),
     "collection": lambda data: gzip.compress(
