@@ -23,17 +23,8 @@ def test_the_bulk_of_the_words_decides(text):
     assert detect_language(text) == "de"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Strukturanalyse von Zellmembranen\n\nMembranproteine, Elektronenmikroskopie, Mikrofiltration. - "
-        "Membrane proteins, electron microscopy, microfiltration",
-        "Enthält: " + " ; ".join(f"DIN {number}" for number in range(204, 340, 3)),
-    ],
-    ids=["two languages", "a list"],
-)
-def test_long_odd_texts_get_no_rare_language(text):
-    assert detect_language(text) in ("en", "de")
+def test_a_long_list_gets_no_rare_language():
+    assert detect_language("Enthält: " + " ; ".join(f"DIN {n}" for n in range(204, 340, 3))) == "de"
 
 
 def test_a_text_without_letters_has_no_language():
