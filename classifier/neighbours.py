@@ -29,7 +29,8 @@ Vectors: TypeAlias = sparse.csr_array | NDArray[np.float32]
 EXACT_PAIRS = 10**9
 """Up to this many pairs of a row and a candidate, all are compared: about 32,000 documents."""
 BLOCK = 4096
-"""Rows searched at a time."""
+SPARSE_BLOCK = 16_384
+"""Rows or pairs handled at a time. A sparse product first copies the postings, so it gets more."""
 ROUNDING = 1e-5
 """A cosine below this is what rounding leaves of 0."""
 
@@ -46,10 +47,13 @@ MOST_CELLS = 4096
 """Finding a row's cells compares it with every centre, so beyond this many the cells grow instead."""
 
 BUDGET = 10_000
-POSTINGS = 400
 SHORTLIST = 5
-"""A sparse row reads `BUDGET` postings of its weightiest features, up to `POSTINGS` from each, and the best
-`SHORTLIST` × k candidates among those are compared in full. More gains recall and costs time."""
+"""A sparse row reads `BUDGET` postings of its weightiest features, and the best `SHORTLIST` × k candidates
+among those are compared in full. More gains recall and costs time."""
+POSTINGS = 400
+FEATURES_READ = 0.6
+"""A feature keeps its weightiest `POSTINGS`. Where rows are short it keeps more: as many as let a row read
+this share of its features. Longer postings find more through each feature, and leave fewer to be read."""
 
 
 def nearest(
@@ -85,8 +89,8 @@ def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exa
     postings = others.T.tocsr()
     if exact:
         return _in_blocks(lambda block: top_product(block, postings, count, THREADS), vectors)
-    affordable = 1.7 * BUDGET * vectors.shape[0] / max(vectors.nnz, 1)  # short rows can read longer postings
-    _shorten(postings, int(np.clip(affordable, POSTINGS, BUDGET)))
+    row_length = max(vectors.nnz, 1) / vectors.shape[0]
+    _shorten(postings, int(np.clip(BUDGET / (FEATURES_READ * row_length), POSTINGS, BUDGET)))
     costs = np.diff(postings.indptr)
 
     def search(block: sparse.csr_array) -> sparse.csr_array:
@@ -103,8 +107,8 @@ def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exa
 def _in_blocks(
     search: Callable[[sparse.csr_array], sparse.csr_array], vectors: sparse.csr_array
 ) -> sparse.csr_array:
-    starts = track(range(0, vectors.shape[0], 4 * BLOCK), "Finding neighbours", "blocks")
-    return sparse.vstack([search(vectors[start : start + 4 * BLOCK]) for start in starts], format="csr")
+    starts = track(range(0, vectors.shape[0], SPARSE_BLOCK), "Finding neighbours", "blocks")
+    return sparse.vstack([search(vectors[start : start + SPARSE_BLOCK]) for start in starts], format="csr")
 
 
 def _shorten(postings: sparse.csr_array, length: int) -> None:
@@ -118,6 +122,7 @@ def _shorten(postings: sparse.csr_array, length: int) -> None:
 def _affordable(block: sparse.csr_array, costs: Ints) -> sparse.csr_array:
     """Of each row, the weightiest features whose postings fit into the `BUDGET`."""
     rows = row_numbers(block)
+    # Weights are at most 1, so this one key sorts by row and then by weight, quicker than two would.
     order = np.argsort(2.0 * rows - np.abs(block.data), kind="stable")
     spent = bounds_of(costs[block.indices[order]])
     is_kept = np.empty(block.nnz, bool)

@@ -19,6 +19,7 @@ TAXONOMY = Taxonomy(
         "01,Ku\u0308nste\n01,justice\n01,L.1",
         '01,"Arts, culture; Law"',
         '01,"Künste, Law"',
+        "01,Künste.\n01,\uff2c\uff41\uff57",
     ],
 )
 def test_labels_may_be_ids_or_names(write, rows):

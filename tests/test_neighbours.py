@@ -23,7 +23,7 @@ def best_cosines(cosines, k):
 
 @kinds
 def test_exact_search_finds_the_largest_cosines_but_no_row_itself(kind, monkeypatch):
-    monkeypatch.setattr(neighbours, "BLOCK", 64)
+    monkeypatch.setattr(neighbours, "SPARSE_BLOCK", 64)
     vectors = clustered(300)
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)

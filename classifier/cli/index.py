@@ -37,7 +37,8 @@ def add(
     corpus = inputs.corpus(documents, columns, format)
     index = kbindex.open_index(location, create=True, shards=shards)
     added = index.add(corpus)
-    if not added.first_place and not is_address(location):  # on a server, other machines may still be adding
+    # Later additions prepare themselves. On a server, other machines may still be adding.
+    if not added.first_place and not is_address(location):
         classifier.prepare_search(index)
     typer.echo(f"Added {added.count - added.replaced:,} documents and replaced {added.replaced:,}.", err=True)
     corpus.check()

@@ -5,7 +5,8 @@ The coarse graphs move whole groups at once, so the steps hardly grow in number 
 """
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -20,7 +21,7 @@ TOLERANCE = 1e-8
 """The relative error at which iteration ends. Each further digit costs about an eighth more time."""
 ROUGH_DOCUMENTS = 50_000
 ROUGH_TOLERANCE = 1e-5
-"""A graph of more documents has approximate neighbours, so single precision and fewer digits lose nothing."""
+"""A graph of more documents has approximate neighbours, so further digits would mean nothing."""
 MOST_STEPS = 5000
 
 
@@ -36,6 +37,8 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Solver:
+    """In double precision: in single, rounding outweighs an edge that ties many duplicates to the rest."""
+
     laplacian: sparse.csr_array
     order: Ints
     """The caller's row for each of `laplacian`. A group's nodes stand together, for the processor's cache."""
@@ -44,46 +47,33 @@ class Solver:
     @classmethod
     def of(cls, laplacian: sparse.csr_array, roots: Floats) -> Self:
         """For part of a normalised Laplacian, and the `roots` of its nodes' degrees."""
-        laplacian = laplacian.astype(np.float32 if len(roots) > ROUGH_DOCUMENTS else np.float64)
-        levels, homes = [], [np.arange(len(roots))]
-        coarse, shares = laplacian, sparse.diags_array(roots, dtype=laplacian.dtype, format="csr")
-        while (groups := _groups(coarse)).max(initial=-1) >= 0:
-            members = shares @ selector(groups, groups.max() + 1)
-            coarse = members.T.tocsr() @ coarse @ members
-            shares = sparse.eye_array(coarse.shape[0], dtype=laplacian.dtype, format="csr")
-            levels.append(Level(members, inverse(coarse.diagonal().clip(0))[:, None]))
-            homes.append(np.append(groups, -1)[homes[-1]])
+        levels, homes = list(_coarsen(laplacian, roots)), [np.arange(len(roots))]
+        for level in levels:
+            homes.append(np.append(best_columns(level.members), -1)[homes[-1]])
         order = np.lexsort(homes)
-        if levels:
-            levels[0] = Level(levels[0].members[order], levels[0].inverse_diagonal)
+        levels[:1] = [replace(first, members=first.members[order]) for first in levels[:1]]
         return cls(laplacian[order][:, order], order, levels)
 
     def solve(self, sides: Floats) -> Floats:
         """Unlike scipy's, solves for every column at once, and so reads the matrix once a step."""
-        dtype = self.laplacian.dtype
-
-        def dots(left: Floats, right: Floats) -> Floats:
-            return np.asarray(np.einsum("ij,ij->j", left, right, dtype=np.float64), dtype)
-
-        residual = np.ascontiguousarray(sides[self.order], dtype)
+        residual = np.ascontiguousarray(sides[self.order], np.float64)
         solution, direction = np.zeros_like(residual), self._guess(residual)
-        error = dots(residual, direction)
-        enough = (TOLERANCE if dtype == np.float64 else ROUGH_TOLERANCE) ** 2 * error
+        error = _dots(residual, direction)
+        enough = (ROUGH_TOLERANCE if len(sides) > ROUGH_DOCUMENTS else TOLERANCE) ** 2 * error
         for _ in range(MOST_STEPS):
             if (error <= enough).all():
                 break
             image = self.laplacian @ direction
-            step = (error > enough) * error * inverse(dots(direction, image))
+            step = (error > enough) * error * inverse(_dots(direction, image))
             residual -= np.multiply(image, step, out=image)
             solution += np.multiply(direction, step, out=image)
             guess = self._guess(residual)
-            previous, error = error, dots(residual, guess)
+            previous, error = error, _dots(residual, guess)
             direction *= error * inverse(previous)
             direction += guess
         else:
             logger.warning("the scores had not settled after %d steps; label more documents", MOST_STEPS)
-        residual[self.order] = solution
-        return residual
+        return solution[np.argsort(self.order)]
 
     def _guess(self, residual: Floats, depth: int = 0) -> Floats:
         """The preconditioner: what each node and each group would need if nothing else changed, added up."""
@@ -94,6 +84,18 @@ class Solver:
         guess: Floats = members @ self._guess(members.T @ residual, depth + 1)
         guess += own
         return guess
+
+
+def _dots(left: Floats, right: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->j", left, right))
+
+
+def _coarsen(laplacian: sparse.csr_array, roots: Floats) -> Iterator[Level]:
+    """Each level has at most half the nodes of the one before."""
+    while (groups := _groups(laplacian)).max(initial=-1) >= 0:
+        members = sparse.diags_array(roots, format="csr") @ selector(groups, groups.max() + 1)
+        laplacian, roots = members.T.tocsr() @ laplacian @ members, np.ones(members.shape[1])
+        yield Level(members, inverse(laplacian.diagonal().clip(0))[:, None])
 
 
 def _groups(laplacian: sparse.csr_array) -> Ints:

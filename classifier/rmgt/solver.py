@@ -1,9 +1,8 @@
 """Equation 2 of the paper, a few classes at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -27,7 +26,7 @@ from kbindex.arrays import (
 from kbindex.parallel import THREADS, in_parallel
 from kbindex.progress import track
 
-BLOCK_VALUES = 16_000_000
+BLOCK_VALUES = 8_000_000
 BLOCK_CLASSES = 32
 """Classes are solved for in dense blocks of at most these sizes."""
 
@@ -76,44 +75,46 @@ class Transduction:
         return masses
 
     def solution(self) -> Iterator[tuple[Ints, Floats, Floats]]:
-        """Some classes at a time: their columns, and for `unlabelled` F and the factor that makes it a score.
+        """Some classes at a time: their columns, and for `unlabelled` F and the scores.
 
-        F grows with a document's degree, so each row is divided by what a class of every labelled document
-        would get from the first term. Where no label of a class reaches, its factor is 0.
+        F grows with a document's degree, so a score is F divided by what a class of every labelled document
+        would get from the first term. It is 0 where no label of the class reaches.
         """
         counts = self.targets.sum(axis=0)
         classes = np.flatnonzero(counts)
         if not len(self.unlabelled) or not len(classes):
             return
-        edges = self.graph.edges[self.unlabelled]
-        laplacian = sparse.eye_array(len(self.unlabelled), format="csr") - edges[:, self.unlabelled]  # Δ_UU
-        solver = Solver.of(laplacian, self.graph.roots[self.unlabelled])
-        totals = np.column_stack([np.ones(len(self.unlabelled)), edges @ self.labelled])  # 1 and −Δ_UL 1
-        inflow = (edges @ self.targets).tocsc()  # −Δ_UL Y_L
-        del edges, laplacian
-
         width = np.clip(BLOCK_VALUES // len(self.unlabelled), 1, BLOCK_CLASSES)
         blocks = np.array_split(classes, min(len(classes), max(THREADS, -(-len(classes) // width))))
-        sides = (inflow[:, columns].astype(solver.laplacian.dtype).toarray() for columns in blocks)
-        solved = in_parallel(solver.solve, chain([np.hstack([totals, next(sides)])], sides))
-        spread, whole, first = np.hsplit(next(solved), [1, 2])
-        spread, scale = spread / spread.sum(dtype=np.float64), 1 / whole.clip(min=TOLERANCE)
-        for columns, harmonic in zip(
-            track(blocks, "Spreading labels", "blocks"), chain([first], solved), strict=True
-        ):
-            lacking = self.masses[columns] - counts[columns] - harmonic.sum(axis=0, dtype=np.float64)
-            yield columns, harmonic + spread * lacking, scale * (harmonic > 0)
+        solved = in_parallel(self._solver().solve, self._sides(blocks))
+        spread, whole = np.hsplit(next(solved), 2)
+        for columns, harmonic in zip(track(blocks, "Spreading labels", "blocks"), solved, strict=True):
+            lacking = self.masses[columns] - counts[columns] - harmonic.sum(axis=0)
+            values = harmonic + spread / spread.sum() * lacking
+            yield columns, values, values.clip(0) * (harmonic > 0) / whole.clip(min=TOLERANCE)
 
     def scores(self, depth: int) -> sparse.csr_array:
         """Documents × classes, from 0 to 1: Y, and the `depth` best classes that reach each row of F."""
-        shape = self.targets.shape
-        best = matrix([], [], shape)
-        for columns, values, factors in self.solution():
-            found = sparse.csr_array((values * factors).clip(0).astype(np.float32))
-            placed = take_rows(found, locate(self.unlabelled, np.arange(shape[0]))) @ selector(
-                columns, shape[1]
+        documents, classes = self.targets.shape
+        best = matrix([], [], (len(self.unlabelled), classes))
+        for columns, _, found in self.solution():
+            best = top_entries(
+                best + sparse.csr_array(found, dtype=np.float32) @ selector(columns, classes), depth
             )
-            best = top_entries(best + placed, depth)
+        best = take_rows(best, locate(self.unlabelled, np.arange(documents)))
         scores = scale_rows(best, 1 / row_maxima(best).clip(min=1)) + self.targets.astype(np.float32)
         scores.sort_indices()
         return scores
+
+    def _solver(self) -> Solver:
+        """For Δ_UU."""
+        edges = self.graph.edges[self.unlabelled][:, self.unlabelled]
+        identity = sparse.eye_array(len(self.unlabelled), format="csr")
+        return Solver.of(identity - edges, self.graph.roots[self.unlabelled])
+
+    def _sides(self, blocks: Sequence[Ints]) -> Iterator[Floats]:
+        """First the columns 1 and −Δ_UL 1, then −Δ_UL Y_L for each block of classes."""
+        edges, rows = self.graph.edges, self.unlabelled
+        yield np.column_stack([np.ones(len(rows)), (edges @ self.labelled)[rows]])
+        inflow = (edges @ self.targets)[rows].tocsc()
+        yield from (inflow[:, columns].toarray(order="C") for columns in blocks)

@@ -1,6 +1,7 @@
 """Finding a class by whatever a person wrote for it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
@@ -42,4 +43,6 @@ class Lookup:
 
 
 def _key(text: str) -> str:
-    return " ".join(text.casefold().replace("’", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split()).removesuffix(
+        "."
+    )

@@ -51,7 +51,7 @@ class EmbeddedIndex:
         """One that is to be `searched` inverts new documents at once, so that no query waits for that."""
         self.folder = folder
         self.lexicon = lexicon
-        self._prepare = Segment.postings if searched else Segment.batch
+        self._searched = searched
         if not (folder / MANIFEST).exists():
             self._create(create)
         self._read_manifest()
@@ -138,7 +138,8 @@ class EmbeddedIndex:
 
     def _write_segment(self, table: pl.DataFrame, tokens: Tokens | None = None) -> Segment:
         segment = Segment.write(self.folder / "segments", table, tokens or tokens_of(table))
-        self._prepare(segment, self.lexicon)
+        fill_cache = segment.postings if self._searched else segment.batch
+        fill_cache(self.lexicon)
         return segment
 
     def _delete(self, places: pl.Series) -> int:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -49,7 +49,9 @@ def unpacking_meanwhile(languages: Iterable[str]) -> Iterator[None]:
     """
     code = f"import sys, {__name__} as lemmas; list(map(lemmas.inflections, sys.argv[1:]))"
     command = sys.executable, "-P", "-c", code, *languages
-    with Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL):
+    with ExitStack() as waiting:
+        with suppress(OSError):
+            waiting.enter_context(Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL))
         yield
 
 

@@ -46,7 +46,7 @@ def test_matches_equation_2_and_masses_equal_the_priors(seed, size, labels):
     assert np.allclose((found.sum(axis=0) + targets.sum(axis=0)) / size, priors, rtol=0, atol=1e-12)
 
 
-def test_a_large_graph_is_solved_in_single_precision(monkeypatch):
+def test_a_large_graph_is_solved_to_fewer_digits(monkeypatch):
     monkeypatch.setattr(multilevel, "ROUGH_DOCUMENTS", 0)
     edges, targets, priors = problem(0, size=600)
     found = solved(transduce(edges, targets, priors))
@@ -106,3 +106,13 @@ def test_tight_groups_of_near_duplicates_take_few_steps(monkeypatch, caplog):
     found = solved(transduce(edges, targets, priors))
     assert not caplog.text
     assert np.abs(found - equation_2(edges, targets, priors, 3)).max() < 1e-5
+
+
+def test_many_duplicates_may_hang_on_one_weak_edge(monkeypatch):
+    monkeypatch.setattr(multilevel, "ROUGH_DOCUMENTS", 0)
+    edges, targets, priors = problem(0)
+    copies = np.eye(1000, 10) == 0  # each has the same ten as its neighbours
+    edges = sparse.block_diag([edges, np.pad(copies, ((0, 0), (0, 990)))]).toarray()
+    edges[150, 20], targets = 0.002, np.pad(targets, ((0, 1000), (0, 0)))
+    found = solved(transduce(edges, targets, priors))
+    assert np.abs(found - equation_2(edges, targets, priors, 12)).max() < 1e-4

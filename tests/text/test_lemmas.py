@@ -18,3 +18,11 @@ def test_that_process_imports_nothing_from_the_working_folder(tmp_path, monkeypa
     with lemmas.unpacking_meanwhile(["und"]):
         pass
     assert list(tmp_path.glob("home/cache/*/und"))
+
+
+def test_the_work_goes_on_if_no_process_can_start(monkeypatch):
+    monkeypatch.setattr("sys.executable", "")
+    done = []
+    with lemmas.unpacking_meanwhile(["en"]):
+        done.append(True)
+    assert done
