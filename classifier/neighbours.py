@@ -50,6 +50,8 @@ BUDGET = 10_000
 SHORTLIST = 5
 """A sparse row reads `BUDGET` postings of its weightiest features, and the best `SHORTLIST` × k candidates
 among those are compared in full. More gains recall and costs time."""
+SHARD = 40_000
+"""Candidates whose scores are added up at a time. So many stay in the processor's cache."""
 POSTINGS = 400
 FEATURES_READ = 0.6
 """A feature keeps its weightiest `POSTINGS`. Where rows are short it keeps more: as many as let a row read
@@ -91,10 +93,10 @@ def _sparse(vectors: sparse.csr_array, others: sparse.csr_array, count: int, exa
         return _in_blocks(lambda block: top_product(block, postings, count, THREADS), vectors)
     row_length = max(vectors.nnz, 1) / vectors.shape[0]
     _shorten(postings, int(np.clip(BUDGET / (FEATURES_READ * row_length), POSTINGS, BUDGET)))
-    costs = np.diff(postings.indptr)
+    costs, shards = np.diff(postings.indptr), _shards(postings)
 
     def search(block: sparse.csr_array) -> sparse.csr_array:
-        pairs = top_product(_affordable(block, costs), postings, SHORTLIST * count, THREADS).tocoo()
+        pairs = _shortlist(_affordable(block, costs), shards, SHORTLIST * count)
         parts = np.array_split(np.arange(pairs.nnz), pairs.nnz // BLOCK + 1)
         cosines = in_parallel(lambda part: (block[pairs.row[part]] * others[pairs.col[part]]).sum(1), parts)
         return top_entries(matrix(pairs.row, pairs.col, pairs.shape, np.concatenate(list(cosines))), count)
@@ -128,6 +130,26 @@ def _affordable(block: sparse.csr_array, costs: Ints) -> sparse.csr_array:
     is_kept = np.empty(block.nnz, bool)
     is_kept[order] = spent[1:] - spent[block.indptr[rows]] <= BUDGET
     return with_data(block, block.data * is_kept)
+
+
+def _shards(postings: sparse.csr_array) -> list[tuple[Ints, sparse.csr_array]]:
+    """Candidates dealt out at random, and the postings of each lot."""
+    by_candidate = postings.T.tocsr()
+    dealt = np.random.default_rng(0).permutation(by_candidate.shape[0])
+    return [
+        (some, by_candidate[some].T.tocsr()) for some in np.array_split(dealt, math.ceil(len(dealt) / SHARD))
+    ]
+
+
+def _shortlist(
+    block: sparse.csr_array, shards: list[tuple[Ints, sparse.csr_array]], count: int
+) -> sparse.coo_array:
+    """Each row's best candidates. A shard offers its expected share, and a standard deviation more."""
+    share = count / len(shards)
+    offers = [top_product(block, postings, math.ceil(share + share**0.5), THREADS) for _, postings in shards]
+    best = top_entries(sparse.hstack(offers, "csr"), count).tocoo()
+    best.col = np.concatenate([candidates for candidates, _ in shards])[best.col]
+    return best
 
 
 def _compare_tiles(vectors: sparse.csr_array, count: int) -> tuple[Floats, Ints]:

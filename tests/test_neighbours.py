@@ -44,7 +44,7 @@ def test_candidates(kind, exact):
 
 @kinds
 def test_approximate_search_has_high_recall_and_repeats(kind, monkeypatch):
-    for name, value in {"CELL": 16, "PROBES": 4, "POSTINGS": 150, "BUDGET": 900}.items():
+    for name, value in {"CELL": 16, "PROBES": 4, "POSTINGS": 150, "BUDGET": 900, "SHARD": 300}.items():
         monkeypatch.setattr(neighbours, name, value)
     vectors = kind(clustered(2000))
     truth, found = nearest(vectors, 10), nearest(vectors, 10, exact=False)

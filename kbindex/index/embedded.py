@@ -133,8 +133,9 @@ class EmbeddedIndex:
     def _places_of(self, ids: pl.Series) -> pl.DataFrame:
         """``place`` and ``id`` of the documents with these ids, in order of place."""
         with self._reading():
-            chosen = _table(self._segments).select("place", "id").filter(pl.col("id").is_in(ids.implode()))
-            return chosen.sort("place").collect()
+            # Filtering while reading would hash the ids again for each segment.
+            stored = _table(self._segments).select("place", "id").collect()
+        return stored.filter(pl.col("id").is_in(ids.implode())).sort("place")
 
     def _write_segment(self, table: pl.DataFrame, tokens: Tokens | None = None) -> Segment:
         segment = Segment.write(self.folder / "segments", table, tokens or tokens_of(table))
