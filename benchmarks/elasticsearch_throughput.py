@@ -79,7 +79,7 @@ def measure(server, shared, corpus):
     stored = server.call("GET", f"/{corpus}/_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"]
 
     same = sum(top(ours) == top(theirs) for ours, theirs in zip(expected, found, strict=True)) / len(found)
-    difference = largest_difference(reference.indexed.scores, fitted.indexed.scores)
+    difference = largest_difference(reference.indexed, fitted.indexed)
     words, seconds = (
         sum(len(each.text.split()) + len(each.title.split()) for each in documents),
         meter.seconds,
@@ -107,7 +107,7 @@ def top(prediction):
 def largest_difference(ours, theirs):
     """Relative, over the pairs of a document and a class that both indexes kept."""
     _, own_rows, their_rows = np.intersect1d(ours.places, theirs.places, return_indices=True)
-    ratios = theirs.values[their_rows] * ours.values[own_rows].power(-1)
+    ratios = theirs.scores[their_rows] * ours.scores[own_rows].power(-1)
     return np.abs(ratios.data - 1).max()
 
 
