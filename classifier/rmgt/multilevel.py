@@ -1,7 +1,7 @@
 """Solve a graph Laplacian's equations by conjugate gradients, helped by ever coarser copies of the graph.
 
 Alone, conjugate gradients move a label one edge a step, and stall in each tight group of near duplicates.
-The coarse graphs move whole groups at once, so the steps hardly grow in number with the corpus.
+The coarse graphs move whole groups at once, so a large corpus takes several times fewer steps.
 """
 
 import logging
